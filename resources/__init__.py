@@ -1,0 +1,1 @@
+"""Files that ship with Triage, read through importlib.resources as `triage.resources`."""

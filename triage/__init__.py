@@ -1,0 +1,1 @@
+"""Triage sorts email and SMS into spam and ham, and shows why."""
