@@ -1,0 +1,37 @@
+"""Files in and out: mailboxes, phone backups and tables. Knows no model and no store."""
+
+from triage.formats.entries import (
+    AmbiguousTable,
+    Columns,
+    Entry,
+    Problem,
+    RawMail,
+    Skipped,
+    TableInfo,
+    UnknownFormat,
+)
+from triage.formats.exporting import Exported, ExportRow, export, export_senders
+from triage.formats.hyperlinks import Link, links
+from triage.formats.mail import decode, parse_mail, pasted
+from triage.formats.reading import Reading
+
+__all__ = [
+    "AmbiguousTable",
+    "Columns",
+    "Entry",
+    "ExportRow",
+    "Exported",
+    "Link",
+    "Problem",
+    "RawMail",
+    "Reading",
+    "Skipped",
+    "TableInfo",
+    "UnknownFormat",
+    "decode",
+    "export",
+    "export_senders",
+    "links",
+    "parse_mail",
+    "pasted",
+]

@@ -1,0 +1,62 @@
+"""What reading a file yields, asks and raises."""
+
+from typing import Literal, NamedTuple
+
+from triage.errors import TriageError
+from triage.message import Label, Message
+
+
+class Skipped(NamedTuple):
+    """Something harmless that is no message."""
+
+    reason: str  # a short fixed phrase, so that equal reasons can be counted
+    where: str = ""
+
+
+class Problem(NamedTuple):
+    """Something was lost or refused, and reading goes on."""
+
+    text: str
+
+
+class RawMail(NamedTuple):
+    """A mail that is not parsed yet, with what its folder or flags say of it."""
+
+    raw: bytes
+    mark: Label | None = None
+    left_out: str | None = None
+
+
+Entry = Message | RawMail | Skipped | Problem
+
+
+class Columns(NamedTuple):
+    """Which column of a table holds what, counted from 0. Without `text`, they are all found automatically."""
+
+    text: int | None = None
+    label: int | None = None
+    sender: int | None = None
+    date: int | None = None
+    day_first: bool | None = None
+
+
+class TableInfo(NamedTuple):
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]  # the first few, each as wide as the header
+    columns: Columns
+
+
+class UnknownFormat(TriageError):
+    """The file is not a kind that holds messages."""
+
+
+class AmbiguousTable(TriageError):
+    """A table can be read in more than one way, so the user has to choose."""
+
+    def __init__(self, text: str, table: TableInfo, about: Literal["columns", "dates"]) -> None:
+        super().__init__(text)
+        self.table = table
+        self.about = about
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (str(self), self.table, self.about)

@@ -1,0 +1,125 @@
+"""Writing sorted messages out, whole or not at all."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from triage.errors import TriageError
+from triage.message import Label, Message, Verdict
+
+CSV_HEADER = ("kind", "sender", "date", "subject", "text", "label", "verdict")
+CSV_GUARD = "'"  # put before a cell that a spreadsheet would take for a formula or a number
+_NEEDS_GUARD = re.compile(r"[\s'=+@＝＋－＠-]|[\d(.][\d\s().,/:eE%+-]*\Z")
+
+
+class ExportRow(NamedTuple):
+    message: Message
+    label: Label | None
+    verdict: Verdict
+    record: dict[str, object]
+
+
+class Exported(NamedTuple):
+    written: int
+    left_out: int  # those that the format cannot hold
+
+
+def export(path: Path, rows: Iterable[ExportRow]) -> Exported:
+    """Write the rows in the format that the path's suffix names."""
+    if (writer := _WRITERS.get(path.suffix.lower())) is None:
+        raise TriageError(f"Cannot tell which format {path.name} should have. End its name in {', '.join(_WRITERS)}.")
+    start, encode = writer
+    return _write(path, start, map(encode, rows))
+
+
+def export_senders(path: Path, addresses: Iterable[str]) -> Exported:
+    """Write one address a line."""
+    return _write(path, b"", map(_sender_line, addresses))
+
+
+def _write(path: Path, start: bytes, items: Iterable[bytes | None]) -> Exported:
+    written = left_out = 0
+    with _replacing(path) as out:
+        out.write(start)
+        for item in items:
+            if item is None:
+                left_out += 1
+            else:
+                out.write(item)
+                written += 1
+    return Exported(written, left_out)
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    """Give a file, private to its owner, that takes the path's place only once it is whole and on disk."""
+    from tempfile import mkstemp
+
+    target, draft = Path(os.path.realpath(path)), None
+    try:
+        handle, draft = mkstemp(dir=target.parent, prefix=".triage-", suffix=".part")
+        with open(handle, "wb") as out:
+            yield out
+            out.flush()
+            os.fsync(handle)
+        Path(draft).replace(target)
+    except OSError as error:
+        raise TriageError(f"Could not write {path}: {error.strerror or error}. Nothing was changed.") from error
+    finally:
+        if draft:
+            with suppress(OSError):
+                Path(draft).unlink()
+
+
+def _mbox_entry(row: ExportRow) -> bytes | None:
+    raw, sender, date = row.message.raw, row.message.sender or "", row.message.date
+    if raw is None:
+        return None
+    address = re.fullmatch(r"(?:.*<)?([\w.+=-]{1,64}@[\w.-]{1,190})>?", sender[-300:], re.ASCII)
+    moment = date.astimezone(UTC).ctime() if date and 1970 <= date.year < 9999 else "Thu Jan  1 00:00:00 1970"
+    separator = f"From {address[1] if address else 'MAILER-DAEMON'} {moment}\n".encode()
+    escaped = re.sub(rb"(?m)^>*From ", rb">\g<0>", raw) if b"From " in raw else raw
+    return separator + escaped + (b"\n" if raw.endswith(b"\n") else b"\n\n")
+
+
+def _csv_line(cells: Iterable[str]) -> bytes:
+    line = io.StringIO(newline="")
+    csv.writer(line).writerow(cells)
+    return line.getvalue().encode()
+
+
+def _guarded(text: str | None) -> str:
+    return CSV_GUARD + text if text and _NEEDS_GUARD.match(text) else text or ""
+
+
+def _csv_entry(row: ExportRow) -> bytes:
+    message = row.message
+    sender, subject, text = map(_guarded, (message.sender, message.subject, message.text))
+    date = message.date.isoformat() if message.date else ""
+    return _csv_line([message.kind, sender, date, subject, text, row.label or "", row.verdict])
+
+
+def _json_entry(row: ExportRow) -> bytes:
+    import orjson
+
+    return orjson.dumps(row.record, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def _sender_line(address: str) -> bytes | None:
+    """A block list has no way to quote, so an address that could pass for a formula or a second line is left out."""
+    is_number = re.fullmatch(r"\+?[\d ().-]*\d", address)
+    is_plain = address.isprintable() and re.fullmatch(r"\w[^,;]*", address)
+    return f"{address}\n".encode() if is_number or is_plain else None
+
+
+_WRITERS: dict[str, tuple[bytes, Callable[[ExportRow], bytes | None]]] = {
+    ".mbox": (b"", _mbox_entry),
+    ".csv": ("\ufeff".encode() + _csv_line(CSV_HEADER), _csv_entry),
+    ".jsonl": (b"", _json_entry),
+}

@@ -1,0 +1,155 @@
+"""Reading whatever the user points at: a file, a folder tree or an archive."""
+
+import os
+import re
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from triage.errors import TriageError
+from triage.formats import limits
+from triage.formats.entries import AmbiguousTable, Columns, Entry, Problem, Skipped, UnknownFormat
+from triage.formats.source import Findings, Source, cause_of
+from triage.message import tidy
+
+_NOT_MESSAGES = "not a file of messages"
+# These can look like mail: the Finder's companions, Apple Mail's attachments, Maildir's unfinished deliveries.
+_LOOKALIKE = r"(^|/)(__MACOSX/|\._[^/]*$|tmp/\d{9,}\.[^/]*$)|\.mbox/.*/Attachments/|\.(msf|emlxpart)$"
+
+
+class Reading(Findings):
+    """The entries of a path, streamed. Its attributes tell what has been found so far."""
+
+    def __init__(self, path: Path, columns: Columns | None = None) -> None:
+        super().__init__(columns)
+        self.path = path
+        self.progress = 0.0
+
+    def __iter__(self) -> Generator[Entry, None, None]:
+        self.progress = 0.0
+        found_any, first_problem = False, ""
+        with closing(self._entries()) as entries:
+            for entry in entries:
+                if isinstance(entry, Problem):
+                    entry = Problem(tidy(entry.text))
+                    first_problem = first_problem or entry.text
+                elif isinstance(entry, Skipped):
+                    entry = Skipped(entry.reason, tidy(entry.where))
+                    found_any |= entry.reason != _NOT_MESSAGES
+                else:
+                    found_any = True
+                yield entry
+        self.progress = 1.0
+        if not (found_any or first_problem):
+            raise TriageError(f"There are no messages in {self.path}. Check that it is the export you meant.")
+
+    def _entries(self) -> Generator[Entry, None, None]:
+        unlisted: list[OSError] = []
+        try:
+            alone = not self.path.is_dir()
+            files = [(str(self.path), self.path.stat().st_size)] if alone else list(_files_in(self.path, unlisted))
+        except OSError as error:
+            raise TriageError(_unopened(self.path, error)) from error
+        yield from (Problem(_unopened(error.filename, error)) for error in unlisted)
+
+        outer, start = _own_names(self.path), len(str(self.path / "x")) - 1
+
+        def trail_of(file: str) -> tuple[str, ...]:
+            return outer + Path(str(Path(file))[start:]).parts
+
+        for file, size in files:
+            self.note_folders(trail_of(file) if size else ())
+        done, total = 0, sum(size for _, size in files) or 1
+        for file, size in files:
+            self.may_unpack, self.share_read = limits.unpacked_bytes(size), None
+            path = Path(file)
+            try:
+                stream = path.open("rb")
+            except OSError as error:
+                if alone:
+                    raise TriageError(_unopened(path, error)) from error
+                yield Problem(_unopened(path, error))
+                continue
+            beside = partial(_open_beside, path)
+            with stream:
+                source = Source(stream, file, trail_of(file), self, beside=beside, alone=alone, path=path)
+                with closing(_read(source)) as entries:
+                    for count, entry in enumerate(entries):
+                        if size and count % 16 == 0:
+                            read = stream.tell() if self.share_read is None else self.share_read * size
+                            self.progress = max(self.progress, (done + min(read, size)) / total)
+                        yield entry
+            done += size
+
+
+def _read(source: Source) -> Generator[Entry, None, None]:
+    """Yield a file's entries, and those of the files in it. A failure is raised only if it leaves nothing at all."""
+    from triage.formats.catalogue import open_reader
+
+    if source.alone or not re.search(_LOOKALIKE, "/".join(source.trail)):
+        fatal = source.alone
+        try:
+            with closing(open_reader(source)) as items:
+                for item in items:
+                    for entry in _read(item) if isinstance(item, Source) else (item,):
+                        fatal = False
+                        yield entry
+        except (TriageError, OSError) as error:
+            if isinstance(error, OSError):
+                source.failure = cause_of(error)
+            elif source.failure:
+                pass  # the failure beneath is the real cause
+            elif fatal:
+                raise
+            elif isinstance(error, UnknownFormat):
+                yield Skipped(_NOT_MESSAGES, source.name)
+            else:
+                yield Problem(
+                    f"{error} Import it by itself to choose." if isinstance(error, AmbiguousTable) else str(error)
+                )
+        if source.failure:
+            damage = f"Could not read {source.name} to its end: {source.failure}. Copy or export it again."
+            if fatal:
+                raise TriageError(damage)
+            yield Problem(damage)
+    else:
+        yield Skipped(_NOT_MESSAGES, source.name)
+
+
+def _files_in(folder: Path, unlisted: list[OSError]) -> Iterator[tuple[str, int]]:
+    """Yield each regular file with its size, in a fixed order. Links to folders are not followed."""
+    next(folder.iterdir(), None)  # a folder that cannot be listed at all is an error, not a problem on the way
+    for parent, folders, names in os.walk(folder, onerror=unlisted.append):
+        folders.sort()
+        for path in (Path(parent, name) for name in sorted(names)):
+            try:
+                if path.is_file():
+                    yield str(path), path.stat().st_size
+            except OSError as error:
+                unlisted.append(error)
+
+
+def _own_names(path: Path) -> tuple[str, ...]:
+    """Return the path's name, after that of the Maildir or Apple Mail folder which holds it, if any."""
+    parts = Path(os.path.abspath(path)).parts  # noqa: PTH100 (a link keeps its own name)
+    for back in (1, 2):
+        if len(parts) > back and parts[-back] in ("cur", "new") and (back == 1 or re.match(r"\d{9}", parts[-1])):
+            return parts[-back - 1 :]
+    bundles = [place for place, name in enumerate(parts[:-1]) if name.lower().endswith(".mbox")]
+    return parts[bundles[-1] :] if bundles else parts[-1:]
+
+
+def _open_beside(path: Path, name: str) -> IO[bytes] | None:
+    try:
+        return (path.parent / name).open("rb")
+    except FileNotFoundError:
+        return None
+
+
+def _unopened(path: Path | str, error: OSError) -> str:
+    remedy = "Check its name, and that its drive is connected."
+    if isinstance(error, PermissionError):
+        remedy = "Copy it to a folder of your own. On a Mac, mail and messages need Full Disk Access."
+    return f"Could not open {path}: {cause_of(error)}. {remedy}"

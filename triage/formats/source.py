@@ -1,0 +1,164 @@
+"""One file to be read, whether it lies on disk or inside an archive."""
+
+import io
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import IO, TYPE_CHECKING, TextIO
+
+from triage.formats import limits, marks
+from triage.formats.charsets import encoding_of
+from triage.formats.entries import Columns, TableInfo, UnknownFormat
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+HEAD_BYTES = 65_536
+
+Opener = Callable[[str], IO[bytes] | None]
+
+
+class Findings:
+    """What readers learn on the way, beside the messages."""
+
+    def __init__(self, picks: Columns | None) -> None:
+        self.picks = picks or Columns()
+        self.formats: list[str] = []
+        self.has_junk_folder = False
+        self.table: TableInfo | None = None
+        self.may_unpack = 0  # bytes that the archive being read may still expand to
+        self.share_read: float | None = None  # from a reader whose place in the file says nothing of its progress
+
+    def note_folders(self, folders: tuple[str, ...]) -> None:
+        self.has_junk_folder |= marks.of_folders(folders) == marks.JUNK
+
+
+def cause_of(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).rstrip(".")
+
+
+class Source(io.RawIOBase):
+    """A stream that is read once, and whose start can be looked at first.
+
+    When the bytes beneath it fail it simply ends, so that readers hand over what is whole, and `failure` says why.
+    """
+
+    def __init__(
+        self,
+        stream: IO[bytes] | io.BufferedIOBase,
+        name: str,
+        trail: tuple[str, ...],
+        findings: Findings,
+        *,
+        beside: Opener,
+        alone: bool,
+        path: Path | None = None,
+        depth: int = 0,
+    ) -> None:
+        self.name = name  # as the user is told
+        self.trail = trail  # the folders that may mark it, then its own name
+        self.findings = findings
+        self.beside = beside  # opens another file by its path from this one's folder
+        self.alone = alone  # it is all that the user asked for, not one of many
+        self.path = path  # the file on disk that holds nothing but this, compressed or not
+        self.depth = depth  # how many archives it lies in
+        self.failure: str | None = None
+        self._stream = stream
+        head = bytearray()
+        while len(head) < HEAD_BYTES and (piece := self._pull(HEAD_BYTES)):
+            head += piece
+        self._unread = memoryview(head)
+        self.head = bytes(head).removeprefix(BOM_UTF8)
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.trail[-1]).suffix.lower()
+
+    @cached_property
+    def opening(self) -> str:
+        """The ASCII letters of the head, which are the same in every encoding once UTF-16 has lost its zeros."""
+        return self.head.replace(b"\x00", b"").decode("ascii", "ignore").lstrip()
+
+    def _pull(self, size: int) -> bytes:
+        if self.failure:
+            return b""
+        try:
+            # Unlike read, read1 loses nothing that it has unpacked when the stream then fails.
+            piece: bytes = getattr(self._stream, "read1", self._stream.read)(size)
+        except Exception as error:  # each decompressor has errors of its own
+            self.failure = cause_of(error)
+            return b""
+        if self.depth:
+            self.findings.may_unpack -= len(piece)
+            if self.findings.may_unpack < 0:
+                self.failure = "it expands far more than any real archive of messages"
+        return piece
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        target = memoryview(buffer)
+        piece = self.read(len(target))
+        target[: len(piece)] = piece
+        return len(piece)
+
+    def read(self, size: int = -1) -> bytes:
+        if size < 0:
+            return self.readall()
+        if not self._unread:
+            return self._pull(size)
+        piece, self._unread = self._unread[:size], self._unread[size:]
+        return bytes(piece)
+
+    def chunks(self) -> Iterator[bytes]:
+        return iter(lambda: self.read(limits.MB), b"")
+
+    @contextmanager
+    def seekable_file(self) -> Iterator[IO[bytes]]:
+        """Give the file itself if it is on disk, else a temporary copy."""
+        if not self.depth and self._stream.seekable():
+            self._stream.seek(0)
+            yield self._stream  # type: ignore[misc]
+            return
+        from tempfile import TemporaryFile
+
+        with TemporaryFile() as copy:
+            copy.writelines(self.chunks())
+            copy.seek(0)
+            yield copy
+
+    @contextmanager
+    def text_file(self) -> Iterator[TextIO]:
+        """Give the content as text that can be read again and again, with its line ends untouched."""
+        with self.seekable_file() as file:
+            blocks = iter(lambda: file.read(limits.MB) + file.readline(limits.MB), b"")
+            telling = next((block for block in blocks if not block.isascii() or b"\x00" in block), b"")
+            file.seek(0)
+            text = io.TextIOWrapper(file, encoding_of(telling), "replace", newline="")
+            try:
+                yield text
+            finally:
+                text.detach()
+
+    def member(
+        self, stream: IO[bytes] | io.BufferedIOBase, inner: str, beside: Opener, alone: bool = False
+    ) -> "Source":
+        """Return a file of this archive, given its path in there."""
+        parts = PurePosixPath(inner.replace("\\", "/")).parts or (inner,)
+        name, trail = f"{inner} in {self.name}", self.trail + parts
+        return Source(
+            stream, name, trail, self.findings, beside=beside, alone=alone and self.alone, depth=self.depth + 1
+        )
+
+    def met(self, format_name: str) -> None:
+        if format_name not in self.findings.formats:
+            self.findings.formats.append(format_name)
+
+    def unknown(self) -> UnknownFormat:
+        return UnknownFormat(
+            f"{self.name} is not in a format that Triage knows. It reads mailboxes (mbox, Maildir, .eml, Apple Mail), "
+            "Android and iPhone message backups, CSV and TSV tables, and archives of these."
+        )
