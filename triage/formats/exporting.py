@@ -64,7 +64,7 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
     target, draft = Path(os.path.realpath(path)), None
     try:
         handle, draft = mkstemp(dir=target.parent, prefix=".triage-", suffix=".part")
-        with open(handle, "wb") as out:
+        with os.fdopen(handle, "wb") as out:
             yield out
             out.flush()
             os.fsync(handle)

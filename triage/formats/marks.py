@@ -29,7 +29,8 @@ _NAMES = {
     "correu brossa, lixo eletrônico, lixo eletrónico, posta indesiderata, indesiderata, ongewenste e-mail, ongewenst, "
     "skräppost, søppelpost, uønsket e-post, uønsket mail, roskaposti, wiadomości-śmieci, nevyžádaná pošta, "
     "levélszemét, gereksiz, önemsiz e-posta, istenmeyen, ανεπιθύμητα, спам, нежелательная почта, небажана пошта, "
-    "דואר זבל, ספאם, الرسائل غير المرغوب فيها, สแปม, จดหมายขยะ, thư rác, 迷惑メール, 垃圾邮件, 垃圾郵件, 스팸, 스팸함, 정크 메일",
+    "דואר זבל, ספאם, الرسائل غير المرغوب فيها, สแปม, จดหมายขยะ, thư rác, "
+    "迷惑メール, 垃圾邮件, 垃圾郵件, 스팸, 스팸함, 정크 메일",
     NOT_JUNK: "ham, easy_ham, hard_ham, notjunk, nonjunk, not junk, notspam, nonspam, not spam, non-spam",
     SENT: "sent, sent items, sent mail, sent-mail, sent messages, outbox, unsent messages, gesendet, "
     "gesendete elemente, gesendete objekte, postausgang, envoyés, messages envoyés, éléments envoyés, enviados, "

@@ -1,7 +1,8 @@
 """One file to be read, whether it lies on disk or inside an archive."""
 
 import io
-from codecs import BOM_UTF8
+import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 HEAD_BYTES = 65_536
+_BYTE_ORDER_MARKS = ((BOM_UTF8, "utf-8-sig"), (BOM_UTF16_LE, "utf-16"), (BOM_UTF16_BE, "utf-16"))
 
 Opener = Callable[[str], IO[bytes] | None]
 
@@ -37,6 +39,15 @@ class Findings:
 
 def cause_of(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).rstrip(".")
+
+
+def _encoding_of_file(file: IO[bytes]) -> str:
+    """Go by the first block that is not plain ASCII, less the half character that a cut may have left."""
+    for block in iter(lambda: file.read(limits.MB) + file.readline(limits.MB), b""):
+        if not block.isascii():
+            whole = block.rstrip(bytes(range(128, 256)))
+            return encoding_of(block if whole.isascii() else whole)
+    return "utf-8"
 
 
 class Source(io.RawIOBase):
@@ -70,6 +81,7 @@ class Source(io.RawIOBase):
         while len(head) < HEAD_BYTES and (piece := self._pull(HEAD_BYTES)):
             head += piece
         self._unread = memoryview(head)
+        self._marked_encoding = next((name for bom, name in _BYTE_ORDER_MARKS if head.startswith(bom)), None)
         self.head = bytes(head).removeprefix(BOM_UTF8)
 
     @property
@@ -78,8 +90,13 @@ class Source(io.RawIOBase):
 
     @cached_property
     def opening(self) -> str:
-        """The ASCII letters of the head, which are the same in every encoding once UTF-16 has lost its zeros."""
-        return self.head.replace(b"\x00", b"").decode("ascii", "ignore").lstrip()
+        """The head as text: good enough to tell a format by, whatever its encoding."""
+        return self.head.decode(self._marked_encoding or "utf-8", "replace")
+
+    @property
+    def is_binary(self) -> bool:
+        start = self.opening[:4096]
+        return len(re.findall("[\x00-\x08\x0e-\x1a]", start)) > 16 + len(start) / 50
 
     def _pull(self, size: int) -> bytes:
         if self.failure:
@@ -134,10 +151,9 @@ class Source(io.RawIOBase):
     def text_file(self) -> Iterator[TextIO]:
         """Give the content as text that can be read again and again, with its line ends untouched."""
         with self.seekable_file() as file:
-            blocks = iter(lambda: file.read(limits.MB) + file.readline(limits.MB), b"")
-            telling = next((block for block in blocks if not block.isascii() or b"\x00" in block), b"")
+            encoding = self._marked_encoding or _encoding_of_file(file)
             file.seek(0)
-            text = io.TextIOWrapper(file, encoding_of(telling), "replace", newline="")
+            text = io.TextIOWrapper(file, encoding, "replace", newline="")
             try:
                 yield text
             finally:

@@ -1,0 +1,62 @@
+"""Dates as phones and spreadsheets write them."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+_NUMERIC = re.compile(r"(?:[^\W\d]+,? )?(\d\d?)([/.-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)\b")
+_CJK = r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]"
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+_HOURS_FROM_UTC = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "UTC": 0}
+_HOURS_FROM_UTC |= {"GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "AEST": 10}
+
+
+def from_unix(count: float) -> datetime | None:
+    """Read seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by their size."""
+    if not 0 < count < 1e20:
+        return None
+    while count >= 1e10:
+        count /= 1000
+    return datetime.fromtimestamp(count, UTC)
+
+
+def day_first_readings(text: str) -> tuple[bool, ...]:
+    """For a date whose meaning hangs on it, return the possible answers to "does the day come first?"."""
+    found = _NUMERIC.match(text)
+    if not found or (first := int(found[1])) == (second := int(found[3])) or min(first, second) > 12:
+        return ()
+    if first > 12 or second > 12:
+        return (first > 12,)
+    return (True,) if found[2] == "." else (True, False)  # no country writes month.day.year
+
+
+def parse_date(text: str, day_first: bool = False) -> datetime | None:
+    """Return the moment that a text names, or None. Without a time zone it is in this computer's."""
+    try:
+        moment = _parse(text.strip(), day_first) if len(text) < 80 else None
+        return moment.astimezone() if moment and moment.utcoffset() is None else moment
+    except (ValueError, OverflowError, OSError):
+        return None
+
+
+def _parse(text: str, day_first: bool) -> datetime | None:
+    if re.fullmatch(r"\d+([.,]\d+)?([eE]\+?\d+)?", text) and not re.fullmatch(r"(19|20)\d{6}(\d{6})?", text):
+        number = float(text.replace(",", "."))
+        if 20_000 < number < 80_000:
+            return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+        return from_unix(number) if number > 1e8 else None
+    if text[4:5] == "-":
+        try:
+            return datetime.fromisoformat(text)
+        except ValueError:
+            pass
+    from dateutil import parser
+
+    # Left alone, dateutil takes "GMT+2" for two hours behind, as POSIX does.
+    text = re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", re.sub(_CJK, r"\1-\2-\3 ", text))
+    moment = parser.parse(
+        text,
+        default=datetime(1, 1, 1),
+        dayfirst=day_first and bool(_NUMERIC.match(text)),
+        tzinfos=lambda name, offset: _HOURS_FROM_UTC[name] * 3600 if name in _HOURS_FROM_UTC else offset,
+    )
+    return moment if moment.year >= 1970 else None
