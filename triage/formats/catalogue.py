@@ -1,28 +1,59 @@
-"""The formats that can be read. A new one is a module with a test and a reader, and a line in FORMATS."""
+"""The formats that can be read. A new one is a module with `recognises` and `read`, and a line in FORMATS."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
+from typing import Protocol
 
 from triage.errors import TriageError
-from triage.formats import mbox, table
+from triage.formats import (
+    android_json,
+    android_xml,
+    apple_messages,
+    compressed,
+    eml,
+    emlx,
+    limits,
+    mbox,
+    table,
+    tar_archive,
+    unreadable,
+    zip_archive,
+)
 from triage.formats.entries import Entry, UnknownFormat
 from triage.formats.source import Source
 
-Test = Callable[[Source], object]
-Reader = Callable[[Source], Iterator[Entry | Source]]  # an archive yields the files in it
 
-# The first whose test passes reads the file.
-FORMATS: list[tuple[Test, Reader]] = [
-    (mbox.recognises, mbox.read),
-    (table.recognises, table.read),
+class Format(Protocol):
+    def recognises(self, source: Source) -> object:
+        """Return something true if the source's head is of this format."""
+
+    def read(self, source: Source) -> Iterator[Entry | Source]:
+        """Yield its entries or, for an archive, the files in it."""
+
+
+# The first that recognises a file reads it, so the surest signs come first.
+FORMATS: list[Format] = [
+    zip_archive,
+    compressed,
+    tar_archive,
+    apple_messages,
+    mbox,
+    emlx,
+    android_xml,
+    android_json,
+    eml,
+    table,
 ]
 
 
 def open_reader(source: Source) -> Generator[Entry | Source, None, None]:
-    if not source.head.strip():
+    if source.depth > limits.ARCHIVE_DEPTH:
+        raise TriageError(f"{source.name} lies more than {limits.ARCHIVE_DEPTH} archives deep. Unpack it first.")
+    if not source.opening.strip():
         refusal = TriageError if source.alone else UnknownFormat
         raise refusal(f"{source.name} is empty. If it should hold messages, export it again.")
-    for recognises, read in FORMATS:
-        if recognises(source):
-            yield from read(source)
+    unreadable.refuse(source)
+    for candidate in FORMATS:
+        if candidate.recognises(source):
+            yield from candidate.read(source)
             return
     raise source.unknown()

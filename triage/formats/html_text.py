@@ -11,17 +11,22 @@ if TYPE_CHECKING:
 # Stand-ins for line breaks, which outlive the collapsing of white space.
 _LINE, _EDGE, _PARAGRAPH = "\x01", "\x02", "\x03"
 
-_AROUND = {
-    **dict.fromkeys(("p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "ul", "ol", "hr", "pre"), _PARAGRAPH),
-    **dict.fromkeys(("div", "table", "tr", "li", "dt", "dd", "center", "section", "article", "header"), _EDGE),
-    **dict.fromkeys(("footer", "form", "address", "caption", "option"), _EDGE),
-    **dict.fromkeys(("td", "th"), " "),
+# For each tag, what goes before its content and what after.
+_GAPS = {
+    **dict.fromkeys(
+        ("p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "ul", "ol", "pre"), (_PARAGRAPH, _PARAGRAPH)
+    ),
+    **dict.fromkeys(("div", "table", "dl", "center", "section", "article", "header", "footer", "form"), (_EDGE, _EDGE)),
+    **dict.fromkeys(("tr", "li", "dt", "dd", "option"), (_EDGE, "")),
+    **dict.fromkeys(("td", "th"), (" ", "")),
+    "br": (_LINE, ""),
+    "hr": (_PARAGRAPH, ""),
 }
 _UNSEEN = ("script", "style", "title", "iframe", "noframes", "noembed")
-_NOTABLE = ",".join([*_AROUND, *_UNSEEN, "br"])
+_NOTABLE = {*_GAPS, *_UNSEEN}
 _HIDDEN = 'body [hidden], body [style*="display:none" i], body [style*="display: none" i]'
-_BREAKS = re.compile("[\x01-\x03][\x01-\x03 ]*")
-_PADDING = re.compile("[\u00ad\u034f\u200b\u2060\ufeff]|(?<=[\\s\u034f])\u200c")
+_BREAKS = re.compile("\n[\n\x01\x03 ]*")
+_INVISIBLE = "\u00ad\u034f\u200b\u2060\ufeff"
 
 _STYLING_TAG = r"(?i)</?(?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)\b[^<>]*+>"
 _NESTING_TAG = rf"(?i)</?(?!(?:a|{'|'.join(_UNSEEN)})[\s>])([a-z][^\s/<>]*+)[^<>]*+>"
@@ -35,9 +40,7 @@ def parse_html(html: str) -> "LexborHTMLParser":
     if tags > limits.HTML_TAGS:
         html = "<".join(html.split("<", limits.HTML_TAGS)[:-1])
     if tags > 10_000:
-        html = re.sub(
-            _NESTING_TAG, lambda tag: _LINE if (name := tag[1].lower()) == "br" else _AROUND.get(name, ""), html
-        )
+        html = re.sub(_NESTING_TAG, lambda tag: _GAPS.get(tag[1].lower(), ("",))[0], html)
         # What is left of a tag that holds another "<" is no tag to trust.
         html = re.sub(rf"(?i)<(?=[a-z])(?!(?:a|{'|'.join(_UNSEEN)})[\s>])", "&lt;", html)
     elif tags > 1_000:
@@ -45,29 +48,32 @@ def parse_html(html: str) -> "LexborHTMLParser":
     return LexborHTMLParser(html)
 
 
-def _line_breaks(run: re.Match[str]) -> str:
-    return "\n\n" if _PARAGRAPH in run[0] or run[0].count(_LINE) > 1 else "\n"
-
-
 def visible_text(html: str) -> str:
     tree = parse_html(html)
-    if "none" in html or "hidden" in html:
+    if "display" in html or " hidden" in html:
         for node in reversed(tree.css(_HIDDEN)):
             node.decompose(recursive=False)
     if (body := tree.body) is None:
         return ""
-    for node in reversed(body.css(_NOTABLE)):  # innermost first, so that no node is touched after its removal
-        tag = node.tag or ""
-        if tag == "br":
-            node.insert_after(_LINE)
-        elif tag == "pre":
-            node.replace_with(_PARAGRAPH + node.text().replace("\n", _LINE) + _PARAGRAPH)
-        elif gap := _AROUND.get(tag):
-            node.insert_before(gap)
-            node.insert_after(gap)
-        else:
+    notable = [(node, tag) for node in body.traverse() if (tag := node.tag) in _NOTABLE]
+    for node, tag in reversed(notable):  # innermost first, so that no node is touched after its removal
+        if tag in _UNSEEN:
             node.decompose()
-    text = body.text()
-    if not text.isascii():
-        text = _PADDING.sub("", text)
-    return _BREAKS.sub(_line_breaks, " ".join(text.split())).replace(" \n", "\n").strip()
+            continue
+        before, after = _GAPS[tag]
+        node.insert_before(before)
+        if after:
+            node.insert_after(after)
+        if tag == "pre":
+            node.replace_with(node.text().replace("\n", _LINE))
+    return _laid_out(body.text())
+
+
+def _laid_out(text: str) -> str:
+    for character in _INVISIBLE:
+        text = text.replace(character, "")
+    # A non-joiner is spelling inside a Persian word, but padding beside a space.
+    text = " ".join(text.split()).replace(" \u200c", "")
+    text = text.replace(_EDGE, "\n").replace(_LINE, "\n" + _LINE).replace(_PARAGRAPH, "\n" + _PARAGRAPH)
+    text = _BREAKS.sub(lambda run: "\n\n" if _PARAGRAPH in run[0] or run[0].count(_LINE) > 1 else "\n", text)
+    return text.replace(" \n", "\n").strip()

@@ -6,6 +6,7 @@ MESSAGE_BYTES = 100 * MB
 ENCLOSED_MAILS = 8  # a mail within a mail within a mail...
 HTML_TAGS = 200_000
 ARCHIVE_DEPTH = 6
+EXPANDS_TOO_FAR = "it expands far more than any real archive of messages"
 
 
 def unpacked_bytes(packed_bytes: int) -> int:

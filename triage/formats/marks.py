@@ -3,7 +3,7 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -95,7 +95,7 @@ def _has_bit(hexadecimal: str, bit: int) -> bool:
         return False
 
 
-_HEADER_RULES = {
+_HEADER_RULES: dict[str, Callable[[str], Marks]] = {
     "x-gmail-labels": _of_gmail_labels,
     "x-mozilla-keys": lambda value: Marks(of_keywords(value.split()).mark),
     "x-keywords": lambda value: Marks(of_keywords(value.replace(",", " ").split()).mark),

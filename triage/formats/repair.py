@@ -54,7 +54,7 @@ def bodies(source: bytes) -> tuple[list[str], list[str]]:
     texts = [
         part
         for part in walk(root)
-        if (part.content_type in ("text/plain", "text/html") or "/" not in part.content_type.strip("/"))
+        if (part.content_type.startswith("text") or "/" not in part.content_type.strip("/"))
         and (part.disposition != "attachment" or part is root)
     ]
     plain = [_text(part) for part in texts if part.content_type != "text/html"]

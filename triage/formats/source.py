@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 HEAD_BYTES = 65_536
 _BYTE_ORDER_MARKS = ((BOM_UTF8, "utf-8-sig"), (BOM_UTF16_LE, "utf-16"), (BOM_UTF16_BE, "utf-16"))
 
+Stream = IO[bytes] | io.BufferedIOBase
 Opener = Callable[[str], IO[bytes] | None]
 
 
@@ -58,7 +59,7 @@ class Source(io.RawIOBase):
 
     def __init__(
         self,
-        stream: IO[bytes] | io.BufferedIOBase,
+        stream: Stream,
         name: str,
         trail: tuple[str, ...],
         findings: Findings,
@@ -81,7 +82,7 @@ class Source(io.RawIOBase):
         while len(head) < HEAD_BYTES and (piece := self._pull(HEAD_BYTES)):
             head += piece
         self._unread = memoryview(head)
-        self._marked_encoding = next((name for bom, name in _BYTE_ORDER_MARKS if head.startswith(bom)), None)
+        self.marked_encoding = next((name for bom, name in _BYTE_ORDER_MARKS if head.startswith(bom)), None)
         self.head = bytes(head).removeprefix(BOM_UTF8)
 
     @property
@@ -91,7 +92,7 @@ class Source(io.RawIOBase):
     @cached_property
     def opening(self) -> str:
         """The head as text: good enough to tell a format by, whatever its encoding."""
-        return self.head.decode(self._marked_encoding or "utf-8", "replace")
+        return self.head.decode(self.marked_encoding or "utf-8", "replace")
 
     @property
     def is_binary(self) -> bool:
@@ -110,7 +111,7 @@ class Source(io.RawIOBase):
         if self.depth:
             self.findings.may_unpack -= len(piece)
             if self.findings.may_unpack < 0:
-                self.failure = "it expands far more than any real archive of messages"
+                self.failure = limits.EXPANDS_TOO_FAR
         return piece
 
     def readable(self) -> bool:
@@ -151,7 +152,7 @@ class Source(io.RawIOBase):
     def text_file(self) -> Iterator[TextIO]:
         """Give the content as text that can be read again and again, with its line ends untouched."""
         with self.seekable_file() as file:
-            encoding = self._marked_encoding or _encoding_of_file(file)
+            encoding = self.marked_encoding or _encoding_of_file(file)
             file.seek(0)
             text = io.TextIOWrapper(file, encoding, "replace", newline="")
             try:
@@ -159,14 +160,28 @@ class Source(io.RawIOBase):
             finally:
                 text.detach()
 
-    def member(
-        self, stream: IO[bytes] | io.BufferedIOBase, inner: str, beside: Opener, alone: bool = False
-    ) -> "Source":
+    def whole(self) -> bytes | None:
+        """Return all of a file that holds one message, or None if it is too large for that."""
+        content = bytearray()
+        for chunk in self.chunks():
+            content += chunk
+            if len(content) > limits.MESSAGE_BYTES:
+                return None
+        return bytes(content)
+
+    def trail_to(self, inner: str) -> tuple[str, ...]:
+        return self.trail + PurePosixPath(inner.replace("\\", "/")).parts
+
+    def member(self, stream: Stream, inner: str, beside: Opener, is_only: bool = False) -> "Source":
         """Return a file of this archive, given its path in there."""
-        parts = PurePosixPath(inner.replace("\\", "/")).parts or (inner,)
-        name, trail = f"{inner} in {self.name}", self.trail + parts
+        name, trail, alone = f"{inner} in {self.name}", self.trail_to(inner), self.alone and is_only
+        return Source(stream, name, trail, self.findings, beside=beside, alone=alone, depth=self.depth + 1)
+
+    def unpacked(self, stream: Stream, own_name: str) -> "Source":
+        """Return the content of this compressed file."""
+        trail, depth = (*self.trail[:-1], own_name), self.depth + 1
         return Source(
-            stream, name, trail, self.findings, beside=beside, alone=alone and self.alone, depth=self.depth + 1
+            stream, self.name, trail, self.findings, beside=self.beside, alone=self.alone, path=self.path, depth=depth
         )
 
     def met(self, format_name: str) -> None:

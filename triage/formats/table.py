@@ -6,7 +6,7 @@ from itertools import dropwhile
 from typing import Literal, TextIO
 
 from triage.errors import TriageError
-from triage.formats import limits
+from triage.formats import android, limits
 from triage.formats.columns import Layout, find_layout, is_blank, label_of, plain_word
 from triage.formats.dates import day_first_readings, parse_date
 from triage.formats.entries import AmbiguousTable, Columns, Entry, Problem, Skipped, TableInfo
@@ -19,7 +19,6 @@ from triage.message import Kind, Message, tidy
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _SHOWN_ROWS = 8
 _LEFT_OUT = dict.fromkeys(("outgoing", "out", "sent", "outbox", "outbound"), "sent") | {"draft": "draft"}
-_ANDROID_LEFT_OUT = dict.fromkeys("2456", "sent") | {"3": "draft"}
 
 
 def recognises(source: Source) -> bool:
@@ -207,8 +206,8 @@ class _Table:
         names = self.layout.names
         if not is_blank(extra.get("deleted", "")):
             return "deleted"
-        if "address" in names and "body" in names and direction in _ANDROID_LEFT_OUT:
-            return _ANDROID_LEFT_OUT[direction]
+        if "address" in names and "body" in names and direction in android.LEFT_OUT_BY_BOX:
+            return android.LEFT_OUT_BY_BOX[direction]
         return "sent" if "is from me" in names and direction in ("1", "true") else _LEFT_OUT.get(direction)
 
     def _note(self, what: str, row: Row, value: str) -> None:
