@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from triage.formats import marks
+from triage.formats import limits, marks
 from triage.formats.dates import parse_date
 from triage.formats.rows import Dialect, Row, dialects, sample_rows, usual_width
 from triage.message import Label
@@ -34,8 +34,8 @@ NAMES = {role: names.split(", ") for role, names in _NAMES.items()}
 _KNOWN = {name for names in NAMES.values() for name in names}
 _ALSO_MEAN_OTHER_THINGS = ("category", "email type", "type", "kategorie", "target")
 
-_YES_NO = dict.fromkeys(("1", "1.0", "1,0", "true", "yes", "y", "wahr", "vrai"), Label.SPAM)
-_YES_NO |= dict.fromkeys(("0", "0.0", "0,0", "false", "no", "n", "falsch", "faux"), Label.HAM)
+_YES_NO = dict.fromkeys(("1", "true", "yes", "y", "wahr", "vrai"), Label.SPAM)
+_YES_NO |= dict.fromkeys(("0", "false", "no", "n", "falsch", "faux"), Label.HAM)
 _SYNONYMS = dict.fromkeys(("smishing", "phishing", "phishing email", "scam"), Label.SPAM)
 _SYNONYMS |= dict.fromkeys(("legit", "legitimate", "no spam", "safe email"), Label.HAM)
 _BLANKS = ("", "null", "none", "na", "n/a", "#n/a", "nan", "-", "?", "(unknown)", "unsure", "unlabelled", "unlabeled")
@@ -60,7 +60,8 @@ def _worded_label(cell: str) -> Label | None:
 
 @lru_cache(maxsize=1024)
 def label_of(cell: str) -> Label | None:
-    return _worded_label(cell) or _YES_NO.get(unicodedata.normalize("NFKC", cell).strip().casefold())
+    answer = unicodedata.normalize("NFKC", cell).strip().casefold()
+    return _worded_label(cell) or _YES_NO.get(re.sub(r"(?<=\d)([.,]0*)?(e\+?0+)?$", "", answer))
 
 
 def _is_date(cell: str) -> bool:
@@ -86,9 +87,11 @@ class Layout:
     body: list[Row]
     width: int
     evenness: float  # the share of rows that are equally wide
+    header_line: int = 1
 
     def __post_init__(self) -> None:
-        self.names = [_name_of(cell) for cell in self.header]
+        self.width = min(self.width, limits.TABLE_COLUMNS)
+        self.names = [_name_of(cell) for cell in self.header[: self.width]]
 
     def values(self, column: int) -> list[str]:
         return [row.cells[column] for row in self.body if column < len(row.cells) and not is_blank(row.cells[column])]
@@ -144,10 +147,13 @@ class Layout:
         most = max(letters.values(), default=0)
         return [column for column in free if letters[column] * 2.5 > most] or named[:1]
 
-    def confidence(self) -> tuple[bool, int, bool, bool]:
+    def confidence(self) -> tuple[float, int, bool, bool]:
+        """Rank the ways to split a table: by how early a header names the text, known names, labels and evenness."""
+        if self.width == 1:
+            return 0, len(self.named("text")), False, False
+        earliness = 1 / self.header_line if self.named("text") else 0
         known = sum(name in _KNOWN for name in self.names)
-        has_labels = self.width > 1 and bool(self.holding(_worded_label, 0.6))
-        return bool(self.named("text")) and self.width > 1, known, has_labels, self.width > 1 and self.evenness >= 0.9
+        return earliness, known, bool(self.holding(_worded_label, 0.6)), self.evenness >= 0.9
 
     def is_surely_messages(self) -> bool:
         """Say whether the content alone, with no ".csv" to vouch for it, is a table of messages."""
@@ -168,7 +174,7 @@ def _layout(dialect: Dialect, sample: list[Row]) -> Layout:
     sample = sample[1:] if sample and sample[0].cells[0].startswith("sep=") else sample
     if (place := _named_header(sample)) is not None:
         header, body = sample[place].cells, sample[place + 1 :]
-        return Layout(dialect, header, body, len(header), usual_width(body)[1])
+        return Layout(dialect, header, body, len(header), usual_width(body)[1], sample[place].line)
     width, evenness = usual_width(sample)
     layout = Layout(dialect, [], sample, width, evenness)
     # A header in words that we do not know, or a title, shows by not fitting the columns below it.

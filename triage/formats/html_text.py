@@ -28,23 +28,22 @@ _HIDDEN = 'body [hidden], body [style*="display:none" i], body [style*="display:
 _BREAKS = re.compile("\n[\n\x01\x03 ]*")
 _INVISIBLE = "\u00ad\u034f\u200b\u2060\ufeff"
 
-_STYLING_TAG = r"(?i)</?(?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)\b[^<>]*+>"
-_NESTING_TAG = rf"(?i)</?(?!(?:a|{'|'.join(_UNSEEN)})[\s>])([a-z][^\s/<>]*+)[^<>]*+>"
+_OVERLONG_TAG = r"(<[a-zA-Z]\w*+)[^<>]{10000,}+"
+_STYLING_TAG = r"(?i)<(/?)(?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])"
+_NESTING_TAG = rf"(?i)</?(?!(?:a|{'|'.join(_UNSEEN)})[\s>])([a-z][^\s/<>]*+)"
 
 
 def parse_html(html: str) -> "LexborHTMLParser":
-    """Parse HTML, first flattening a large document: building a deeply nested tree takes quadratic time."""
+    """Parse HTML, first simplifying a large document: attributes, nesting and open styles each cost quadratic time."""
     from selectolax.lexbor import LexborHTMLParser
 
+    if len(html) > 50_000:
+        html = re.sub(_OVERLONG_TAG, r"\1", html)[: limits.HTML_CHARACTERS]  # mostly pictures, written inline
     tags = html.count("<")
-    if tags > limits.HTML_TAGS:
-        html = "<".join(html.split("<", limits.HTML_TAGS)[:-1])
-    if tags > 10_000:
-        html = re.sub(_NESTING_TAG, lambda tag: _GAPS.get(tag[1].lower(), ("",))[0], html)
-        # What is left of a tag that holds another "<" is no tag to trust.
-        html = re.sub(rf"(?i)<(?=[a-z])(?!(?:a|{'|'.join(_UNSEEN)})[\s>])", "&lt;", html)
+    if tags > 10_000:  # "wbr" shows nothing and can hold nothing
+        html = re.sub(_NESTING_TAG, lambda tag: _GAPS.get(tag[1].lower(), ("",))[0] + "<wbr", html)
     elif tags > 1_000:
-        html = re.sub(_STYLING_TAG, "", html)
+        html = re.sub(_STYLING_TAG, r"<\1span", html)
     return LexborHTMLParser(html)
 
 
@@ -64,7 +63,8 @@ def visible_text(html: str) -> str:
         node.insert_before(before)
         if after:
             node.insert_after(after)
-        if tag == "pre":
+    if any(tag == "pre" for _, tag in notable):
+        for node in body.css("pre:not(pre pre)"):
             node.replace_with(node.text().replace("\n", _LINE))
     return _laid_out(body.text())
 

@@ -9,6 +9,7 @@ from triage.formats.html_text import parse_html
 from triage.message import Message, tidy
 
 _MOST = 500
+_SEARCHED_CHARACTERS = 500_000
 _URL = r"(?i)\b(?:https?://|www\.)[^\s<>\"]+"
 # SMS usually leave out the scheme. A path or a common ending tells a host from a missing space after a full stop.
 _BARE_HOST = (
@@ -31,7 +32,7 @@ def links(message: Message) -> list[Link]:
         if url and not url.startswith("#") and not found.get(url):
             found[url] = tidy(" ".join(anchor.text().split()))
     captions = set(found.values())
-    for match in re.finditer(f"{_URL}|{_BARE_HOST}", message.text):
+    for match in re.finditer(f"{_URL}|{_BARE_HOST}", message.text[:_SEARCHED_CHARACTERS]):
         if len(found) >= _MOST:
             break
         url = match[0].rstrip(".,;:!?'”’]" if "(" in match[0] else ".,;:!?'”’])")

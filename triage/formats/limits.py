@@ -3,8 +3,13 @@
 MB = 1 << 20
 
 MESSAGE_BYTES = 100 * MB
-ENCLOSED_MAILS = 8  # a mail within a mail within a mail...
-HTML_TAGS = 200_000
+HEADER_BYTES = 256 * 1024
+MIME_PARTS = 250  # and so levels of nesting
+ENCLOSED_MAILS = 3  # a mail within a mail within a mail
+UNFOLDED_BYTES = MB // 2  # building a mail's tree copies each enclosed mail, so only this much is ever unfolded
+TABLE_COLUMNS = 256
+LINES_IN_A_CELL = 1_000_000
+HTML_CHARACTERS = 2_000_000
 ARCHIVE_DEPTH = 6
 EXPANDS_TOO_FAR = "it expands far more than any real archive of messages"
 

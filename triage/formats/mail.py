@@ -7,7 +7,7 @@ from datetime import datetime
 
 from fast_mail_parser import ParseError, PyLazyMail, PyMailMetadata, parse_email, parse_email_tree, walk
 
-from triage.formats import limits, marks, repair
+from triage.formats import limits, marks, repair, taming
 from triage.formats.entries import RawMail
 from triage.formats.html_text import visible_text
 from triage.message import Kind, Message, tidy
@@ -23,7 +23,9 @@ def well_known_headers(text: str) -> int:
     block = re.split(r"\n\r?\n", text.lstrip()[:65_536], maxsplit=1)[0]
     if not re.match(r"[!-9;-~]+[ \t]*:", block):
         return 0
-    return len({name.lower() for name in re.findall(_WELL_KNOWN_HEADER, block)})
+    names = {name.lower() for name in re.findall(_WELL_KNOWN_HEADER, block)}
+    # Address cards and calendars also have dates and "X-" fields.
+    return len(names) if any(name != "date" and not name.startswith("x-") for name in names) else 0
 
 
 def pasted(text: str) -> Message:
@@ -50,6 +52,7 @@ def _message(raw: bytes, found: marks.Marks, depth: int = 0) -> Message:
     source = raw.removeprefix(BOM_UTF8).lstrip()
     if b"\n" not in source:  # the line ends of the classic Mac OS
         source = source.replace(b"\r", b"\n")
+    source = taming.tamed(source)
     mail: PyLazyMail | PyMailMetadata
     try:
         mail = parse_email(source, mode="lazy")
@@ -73,14 +76,14 @@ def _message(raw: bytes, found: marks.Marks, depth: int = 0) -> Message:
         if not (html or plain)[0].isascii() and not repair.has_known_charset(mail, content_type):
             plain, html = repair.bodies(source)
     else:
-        part_types, is_wrapper = _structure(source)
+        part_types, is_wrapper = _structure(mail, source)
         attachments = tuple([tidy(part.filename) for part in mail.attachments if part.filename])
         if depth < limits.ENCLOSED_MAILS and (is_wrapper or not any(map(str.strip, plain + html))):
             enclosed = _enclosed(mail, depth)
         if enclosed and is_wrapper:
             return enclosed._replace(raw=raw, mark=found.mark, left_out=found.left_out)
         if not (plain or html or enclosed):
-            plain, html = repair.bodies(source)
+            plain, html = repair.bodies(source[: limits.UNFOLDED_BYTES])
 
     markup = "\n".join(html)
     return Message(
@@ -107,12 +110,15 @@ def _text(plain: list[str], html: str, are_alternatives: bool) -> str:
     return tidy("\n\n".join([text for part in plain if (text := part.strip())]))
 
 
-def _structure(source: bytes) -> tuple[tuple[str, ...], bool]:
+def _structure(mail: PyLazyMail | PyMailMetadata, source: bytes) -> tuple[tuple[str, ...], bool]:
     """Return the types of all parts, and whether the mail is a spam filter's report around the original."""
+    attached = tuple([part.mimetype for part in mail.attachments])
+    if isinstance(mail, PyMailMetadata) or "message/rfc822" in attached:
+        source = source[: limits.UNFOLDED_BYTES]
     try:
         root = parse_email_tree(source, mode="metadata")
     except ParseError:
-        return (), False
+        return attached, False
     is_wrapper = any(part.is_message and "x-spam-type=original" in str(part.headers) for part in root.children)
     return tuple([part.content_type for part in walk(root)]), is_wrapper
 

@@ -9,7 +9,7 @@ from triage.formats.entries import Entry, Problem, RawMail, Skipped
 from triage.formats.source import Source
 from triage.message import Label
 
-_HEADER = rb"[!-9;-~]{1,100}+[ \t]?:"
+_HEADER = rb"[A-Za-z][\w.+*$#&-]{0,100}+[ \t]?:"
 _TWO_HEADERS = _HEADER + rb"[^\n]{0,8000}+\n(?:[ \t][^\n]{0,1000}+\n){0,50}+" + _HEADER
 _DATED = rb"[^\n]{0,300}?[A-Z][a-z]{2} +[A-Z][a-z]{2} +\d\d? +\d\d?:\d\d[^\n]{0,20}\d{4}[^\n]{0,80}+\n"
 _EXTRA = rb"(?:>From [^\n]{0,300}+\n)?"  # some exporters repeat the separator

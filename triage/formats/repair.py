@@ -11,7 +11,7 @@ from triage.formats.charsets import encoding_of
 _HEADER = rb"(?m)^[!-9;-~]+[ \t]*:.*\n?(?:[ \t].*\n?)*+"
 
 
-def _split(source: bytes) -> tuple[bytes, bytes]:
+def split_off_headers(source: bytes) -> tuple[bytes, bytes]:
     """Return the header block, and the rest from the blank line on."""
     blank = re.search(rb"\n\r?\n", source)
     end = blank.start() + 1 if blank else len(source)
@@ -20,7 +20,7 @@ def _split(source: bytes) -> tuple[bytes, bytes]:
 
 def without_stray_lines(source: bytes) -> bytes:
     """Drop the lines among the headers that are none, unless the body simply starts there."""
-    head, body = _split(source)
+    head, body = split_off_headers(source)
     headers = re.findall(_HEADER, head)
     if headers and head.endswith(headers[-1]) and len(re.sub(_HEADER, b"", head).splitlines()) < len(headers):
         return b"".join(headers) + body
@@ -28,7 +28,7 @@ def without_stray_lines(source: bytes) -> bytes:
 
 
 def headers_alone(source: bytes) -> PyMailMetadata:
-    head = b"".join(re.findall(_HEADER, _split(source[: limits.MB])[0]))
+    head = b"".join(re.findall(_HEADER, split_off_headers(source[: limits.MB])[0]))
     try:
         return parse_email(head, mode="metadata")
     except ParseError:
@@ -49,7 +49,7 @@ def bodies(source: bytes) -> tuple[list[str], list[str]]:
     except ParseError:
         root = None
     if root is None or (root.content_type.startswith("multipart") and not root.children):
-        body = _split(source)[1][: limits.MB]
+        body = split_off_headers(source)[1][: limits.MB]
         return [body.decode(encoding_of(body), "replace")], []
     texts = [
         part
@@ -68,7 +68,7 @@ def _text(part: PyLazyMimePart) -> str:
         content = binascii.a2b_qp(content)
     elif "base64" in encoding:
         # The usual damage is a mailing list's footer after the encoded lines.
-        encoded, footer = _split(content.strip())
+        encoded, footer = split_off_headers(content.strip())
         letters = re.sub(rb"[^A-Za-z0-9+/]", b"", encoded.partition(b"=")[0])
         content = binascii.a2b_base64((letters[:-1] if len(letters) % 4 == 1 else letters) + b"==") + footer
     if declared := re.search(r"(?i)charset=\"?([\w-]+)", str(part.headers), re.ASCII):

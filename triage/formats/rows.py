@@ -33,7 +33,8 @@ def dialects(sample: str) -> Iterator[Dialect]:
         if separator in sample or separator == "," or declared:
             dialect = Dialect(separator, separator != "\t" or _quotes_cells(sample))
             second_cells = [row.cells[1] for row in sample_rows(sample, dialect) if any(row.cells[1:])]
-            yield dialect._replace(padded=all(cell.startswith(" ") for cell in second_cells) and len(second_cells) > 1)
+            spaced = [cell.startswith(" ") for cell in second_cells]
+            yield dialect._replace(padded=len(spaced) > 1 and spaced[0] and sum(spaced) * 2 > len(spaced))
 
 
 def _quotes_cells(sample: str) -> bool:
@@ -64,7 +65,7 @@ def rows(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
     taken: list[str] = []
 
     def feed() -> Iterator[str]:
-        while (line := again.popleft() if again else next(unread, None)) is not None:
+        while len(taken) < limits.LINES_IN_A_CELL and (line := again.popleft() if again else next(unread, "")):
             taken.append(line)
             yield line
 
@@ -77,7 +78,7 @@ def rows(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
     while True:
         try:
             for cells in split(feed(), strict=True):
-                if any(cells):
+                if any(cells) and (len(cells) > 1 or not cells[0].isspace()):
                     yield Row(number, cells)
                 number += len(taken)
                 taken.clear()

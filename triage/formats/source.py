@@ -96,8 +96,9 @@ class Source(io.RawIOBase):
 
     @property
     def is_binary(self) -> bool:
-        start = self.opening[:4096]
-        return len(re.findall("[\x00-\x08\x0e-\x1a]", start)) > 16 + len(start) / 50
+        """A message may hold any character, but a text file does not open with control codes."""
+        first_line = self.opening[:200].partition("\n")[0]
+        return len(re.findall("[\x00-\x08\x0e-\x1a]", first_line)) > 2
 
     def _pull(self, size: int) -> bytes:
         if self.failure:

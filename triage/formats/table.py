@@ -22,9 +22,10 @@ _LEFT_OUT = dict.fromkeys(("outgoing", "out", "sent", "outbox", "outbound"), "se
 
 
 def recognises(source: Source) -> bool:
-    if source.suffix in _SUFFIXES or (source.alone and source.findings.picks.text is not None):
-        return not source.is_binary
-    return not source.is_binary and find_layout(source.opening[:8192]).is_surely_messages()
+    if source.is_binary:
+        return False
+    is_picked = source.alone and source.findings.picks.text is not None
+    return is_picked or source.suffix in _SUFFIXES or find_layout(source.opening[:8192]).is_surely_messages()
 
 
 def read(source: Source) -> Iterator[Entry]:
@@ -59,6 +60,11 @@ def _take(lines: Iterator[str], size: int) -> Iterator[str]:
 
 def _cell(row: Row, column: int | None) -> str:
     return row.cells[column] if column is not None and column < len(row.cells) else ""
+
+
+def _is_total(row: Row) -> bool:
+    first, others = row.cells[0], row.cells[1:]
+    return first in ("Total", "TOTAL", "Sum") and bool(re.fullmatch(r"[\d.,\s]+", "".join(others)))
 
 
 class _Table:
@@ -144,6 +150,9 @@ class _Table:
         name, header, text_column = self.source.name, self.layout.header, self.columns.text or 0
         # An unquoted separator in the last column spills the text into columns that have no name.
         spills = not any(header[text_column + 1 :]) if header else text_column == self.layout.width - 1
+        # Where a spreadsheet has made columns of the spill, as in Kaggle's file, it split at commas.
+        dialect = self.layout.dialect
+        separator = ("," if len(header) > text_column + 1 else dialect.separator) + " " * dialect.padded
         for row in self._rows():
             if row.unclosed:
                 yield Problem(
@@ -152,10 +161,9 @@ class _Table:
             text = _cell(row, text_column)
             if spills and len(row.cells) > text_column + 1:
                 last = max((column for column, cell in enumerate(row.cells) if cell.strip()), default=0)
-                separator = self.layout.dialect.separator + " " * self.layout.dialect.padded
                 text = separator.join(row.cells[text_column : max(last, text_column) + 1])
-            if row.cells == header:
-                yield Skipped("repeated header", f"line {row.line} of {name}")
+            if row.cells == header or _is_total(row):
+                yield Skipped("heading or total", f"line {row.line} of {name}")
             elif text or (self.is_ours and row.cells[0]):
                 yield self._entry(row, text)
             elif any(map(str.strip, row.cells)):

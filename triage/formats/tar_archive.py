@@ -13,7 +13,7 @@ from triage.formats.source import Source, cause_of
 
 
 def recognises(source: Source) -> bool:
-    return source.head[257:262] == b"ustar"
+    return source.head.startswith((b"ustar\x00", b"ustar  \x00"), 257)
 
 
 def read(source: Source) -> Iterator[Source]:

@@ -1,0 +1,31 @@
+"""Cutting a hostile mail down to what the parser can take. The stored bytes stay whole.
+
+The parser overflows its stack on very deep nesting, and takes quadratic time over encoded words.
+"""
+
+import re
+from itertools import islice
+
+from triage.formats import limits
+from triage.formats.repair import split_off_headers
+
+
+def tamed(source: bytes) -> bytes:
+    if len(source) < 8_192 or (len(source) < 32_768 and source.count(b"\n--") < limits.MIME_PARTS):
+        return source  # too small to do harm, as most mail is
+
+    head, body = split_off_headers(source[: limits.HEADER_BYTES])
+    if not body and len(source) > limits.HEADER_BYTES:
+        head = head[: head.rfind(b"\n") + 1] or head + b"\n"
+        source = head + (split_off_headers(source)[1] or b"\n" + source[len(head) :])
+
+    # Each level of nesting needs a type, and each part a boundary line.
+    for sign, most in ((rb"(?i)\ncontent-type", limits.MIME_PARTS), (rb"\n--", 200 * limits.MIME_PARTS)):
+        if excess := next(islice(re.finditer(sign, source), most, None), None):
+            source = source[: excess.start()]
+
+    most = min(2_000, 50 + 10**9 // len(source))
+    if source.count(b"=?") > most:
+        *decoded, rest = source.split(b"=?", most)
+        source = b"=?".join([*decoded, rest.replace(b"=?", b"= ?")])
+    return source
