@@ -98,6 +98,7 @@ def test_a_broken_mail_keeps_what_can_be_read(raw, text):
         ("X-Gmail-Labels: Inbox,IMAP_$Junk", None, Label.SPAM, None),
         ("X-Mozilla-Status2: 00200000", None, None, "deleted"),
         ("X-Unsent: 1", None, None, "draft"),
+        ("X-Unsent: 1\nReceived: by example.com", None, None, None),
     ],
 )
 def test_marks_come_from_headers_and_container(header, container, mark, left_out):

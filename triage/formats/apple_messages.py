@@ -45,7 +45,7 @@ def read(source: Source) -> Iterator[Entry]:
                 database.row_factory = sqlite3.Row
                 database.text_factory = lambda text: text.decode(errors="replace")
                 yield from _entries(database, source)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:  # the second, when its complaint quotes the damage
             raise TriageError(
                 f"{source.name} is a damaged database ({error}). Quit Messages and copy it again."
             ) from error

@@ -102,7 +102,6 @@ _HEADER_RULES: dict[str, Callable[[str], Marks]] = {
     "x-mozilla-status": lambda value: DELETED if _has_bit(value, 0x0008) else UNMARKED,
     "x-mozilla-status2": lambda value: DELETED if _has_bit(value, 0x00200000) else UNMARKED,
     "x-status": lambda value: DELETED if re.fullmatch("[AFT ]*D[AFT ]*", value) else UNMARKED,
-    "x-unsent": lambda value: DRAFT if value.strip() == "1" else UNMARKED,
     "x-spam-flag": lambda value: JUNK if value.strip().lower() in ("yes", "true") else UNMARKED,
     "x-spam-status": lambda value: JUNK if value.lstrip().lower().startswith("yes") else UNMARKED,
     "x-ms-exchange-organization-scl": lambda value: JUNK if value.strip() in _SURE_SPAM_LEVELS else UNMARKED,
@@ -114,4 +113,5 @@ def of_headers(fields: Mapping[str, str], found: Marks = UNMARKED) -> Marks:
     for name, rule in _HEADER_RULES.items():
         if name in fields:
             found = found.joined(rule(fields[name]))
-    return found
+    # A mail that has passed through a server is no draft, whatever its sender left in it.
+    return found.joined(DRAFT) if fields.get("x-unsent") == "1" and "received" not in fields else found

@@ -53,7 +53,7 @@ def _lines(file: TextIO, source: Source) -> Iterator[str]:
 
 def _take(lines: Iterator[str], size: int) -> Iterator[str]:
     for line in lines:
-        yield line
+        yield line[:size]
         if (size := size - len(line)) < 0:
             return
 
