@@ -3,3 +3,7 @@
 
 class TriageError(Exception):
     """Something could not be read or written."""
+
+
+class Cancelled(Exception):
+    """Work stopped because the inbox was closed."""

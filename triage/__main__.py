@@ -1,0 +1,26 @@
+"""The `triage` command: a subcommand if one is named, else the window."""
+
+import multiprocessing
+import os
+import sys
+
+
+def main() -> int:
+    multiprocessing.freeze_support()
+    # Our matrices are tiny, and starting a pool of threads for them slows every command.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from triage.cli import arguments
+
+    options = arguments.parse(sys.argv[1:])
+    if options.command:
+        from triage.cli import commands
+
+        return commands.run(options)
+
+    from triage.ui import launch
+
+    return launch.run(options.db, options.files)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

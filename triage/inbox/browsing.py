@@ -1,0 +1,150 @@
+"""Views, search and order: from a question about the messages to a list of ids."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from triage.errors import Cancelled
+from triage.inbox.service import Inbox
+from triage.inbox.snapshot import Snapshot
+from triage.message import tidy
+from triage.model.arrays import Bools, Ints
+from triage.store import messages, search, sources
+from triage.store.bulk import Ids as Ids
+from triage.store.bulk import SomeIds
+from triage.store.messages import Row as Row
+from triage.store.messages import Stored as Stored
+
+_LOADED_AT_ONCE = 200
+
+
+class View(Enum):
+    UNSURE = auto()
+    SPAM = auto()
+    HAM = auto()
+    ALL = auto()
+    SUSPECTS = auto()
+
+
+class Order(Enum):
+    DATE = auto()
+    SCORE = auto()
+    SENDER = auto()
+    SUBJECT = auto()
+    IMPORTED = auto()
+
+
+class Query(NamedTuple):
+    view: View = View.ALL
+    source_id: int | None = None
+    among: Ids | None = None
+    search: str = ""
+    order: Order = Order.IMPORTED
+    descending: bool = False
+
+
+def in_view(snapshot: Snapshot, view: View) -> Bools:
+    if view is View.ALL:
+        return np.ones(len(snapshot.state.ids), bool)
+    if view is View.SUSPECTS:
+        return np.isin(snapshot.state.ids, snapshot.suspects)
+    members: Bools = snapshot.sorted_as == {View.SPAM: 1, View.UNSURE: 0, View.HAM: -1}[view]
+    return members
+
+
+def counts(snapshot: Snapshot) -> dict[View, int]:
+    return {view: int(np.count_nonzero(in_view(snapshot, view))) for view in View}
+
+
+class Browser:
+    """Answers queries. It remembers what only an import or a removal can change."""
+
+    def __init__(self, inbox: Inbox) -> None:
+        self._inbox = inbox
+        self._revision = -1
+        self._orders: dict[Order, Ints] = {}
+        self._found: dict[tuple[int | None, str], Bools] = {}
+
+    def select(self, snapshot: Snapshot, query: Query) -> Ids:
+        state = snapshot.state
+        if state.revision.messages != self._revision:
+            self._revision, self._orders, self._found = state.revision.messages, {}, {}
+        wanted = in_view(snapshot, query.view) & self._matching(snapshot, query.source_id, query.search.strip())
+        if query.among is not None:
+            wanted &= np.isin(state.ids, query.among)
+        if query.view is View.SUSPECTS:
+            rows = state.rows(snapshot.suspects)
+        elif query.order is Order.SCORE:
+            rows = np.flatnonzero(wanted)
+            rows = rows[np.lexsort((snapshot.opinions.log_odds[rows], snapshot.sorted_as[rows]))]
+        else:
+            rows = self.ordered(snapshot, query.order)
+        rows = rows[wanted[rows]]
+        return state.ids[rows[::-1] if query.descending and query.view is not View.SUSPECTS else rows]
+
+    def ordered(self, snapshot: Snapshot, order: Order) -> Ints:
+        if order is Order.IMPORTED:
+            return np.arange(len(snapshot.state.ids))
+        if order not in self._orders:
+            if order is Order.DATE:
+                # Newest first is the usual direction, and should leave undated messages in their file's order.
+                self._orders[order] = np.argsort(-snapshot.state.catalog.timestamps, kind="stable")[::-1]
+            else:
+                with self._inbox.database.reading() as connection:
+                    ids = messages.in_order_of(connection, "sender" if order is Order.SENDER else "subject")
+                self._orders[order] = snapshot.state.rows(ids)
+        return self._orders[order]
+
+    def _matching(self, snapshot: Snapshot, source_id: int | None, wanted: str) -> Bools:
+        if (source_id, wanted) not in self._found:
+            matching = np.ones(len(snapshot.state.ids), bool)
+            if wanted:
+                matching &= np.isin(snapshot.state.ids, find(self._inbox, wanted))
+            if source_id is not None:
+                with self._inbox.database.reading() as connection:
+                    matching &= np.isin(snapshot.state.ids, sources.message_ids(connection, source_id))
+            self._found = {(source_id, wanted): matching}
+        return self._found[source_id, wanted]
+
+
+def index_more(inbox: Inbox) -> bool:
+    """Bring the search index one slice nearer to date, and say whether there was anything to do."""
+    with inbox.database.reading() as connection:
+        if not search.is_behind(connection):
+            return False
+    if inbox.closing.is_set():
+        raise Cancelled
+    with inbox.database.writing() as connection:
+        search.catch_up(connection)
+    return True
+
+
+def find(inbox: Inbox, wanted: str) -> Ids:
+    while True:
+        with inbox.database.reading() as connection:
+            if not search.is_behind(connection):
+                return search.find(connection, tidy(wanted))
+        index_more(inbox)
+
+
+def rows(inbox: Inbox, ids: SomeIds) -> dict[int, Row]:
+    with inbox.database.reading() as connection:
+        return messages.rows(connection, ids)
+
+
+def load(inbox: Inbox, ids: SomeIds, *, with_raw: bool = False) -> Iterator[Stored]:
+    step = _LOADED_AT_ONCE // 20 if with_raw else _LOADED_AT_ONCE  # a mail may run to many megabytes
+    for start in range(0, len(ids), step):
+        if inbox.closing.is_set():
+            raise Cancelled
+        with inbox.database.reading() as connection:
+            stored = messages.load(connection, ids[start : start + step], with_raw=with_raw)
+        yield from stored
+
+
+def senders(inbox: Inbox, ids: SomeIds) -> dict[str, int]:
+    """Count the messages of each address among these."""
+    with inbox.database.reading() as connection:
+        return messages.addresses(connection, ids)

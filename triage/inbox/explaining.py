@@ -1,0 +1,117 @@
+"""Why a message got its verdict, and what its words are known for."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from triage import formats
+from triage.errors import TriageError
+from triage.inbox import browsing
+from triage.inbox.browsing import Row
+from triage.inbox.classifying import Classifier
+from triage.inbox.library import as_imported
+from triage.inbox.service import Inbox
+from triage.inbox.snapshot import Snapshot, Standing
+from triage.inbox.state import LABEL_OF, State
+from triage.message import Kind, Label, Message, Verdict
+from triage.model import likeness
+from triage.model.explanation import Explanation, deciding_words, explain
+from triage.model.features import extract
+from triage.model.judge import Judge
+from triage.model.vocabulary import SpamRate, spam_rate
+from triage.store.bulk import Ids
+
+_MOST_NEIGHBOURS = 3
+_NEIGHBOURLY = 0.12
+
+
+class Account(NamedTuple):
+    """A message, its verdict, and the sum behind it."""
+
+    id: int | None
+    message: Message
+    standing: Standing
+    explanation: Explanation | None  # None until the first scores are in
+    still_needed: str | None
+
+
+class Neighbour(NamedTuple):
+    row: Row
+    label: Label | None
+    similarity: float
+
+
+class Depth(NamedTuple):
+    """What takes longer to find out about a message."""
+
+    deciding: tuple[list[str], Verdict] | None
+    neighbours: list[Neighbour]  # the most similar labelled messages
+    near_copies: Ids  # those with no label yet
+    links: list[formats.Link]
+
+
+class WordReport(NamedTuple):
+    word: str
+    spam: int
+    ham: int
+    rate: SpamRate
+    ids: Ids  # every message of the kind that holds it, labelled ones first
+    first: list[tuple[Row, Label | None]]
+
+
+def account(inbox: Inbox, snapshot: Snapshot, message_id: int) -> Account:
+    stored, standing = next(browsing.load(inbox, [message_id], with_raw=True), None), snapshot.standing(message_id)
+    if stored is None or standing is None:
+        raise TriageError(f"There is no message {message_id}.")
+    message, explanation = as_imported(stored.message), None
+    if (judge := _judge(snapshot, message.kind)) and snapshot.judgement:
+        judged = snapshot.judgement.state
+        if (row := judged.row(message_id)) is not None:
+            explanation = explain(judge, message, int(judged.rules[row]), message_id)
+    return Account(message_id, message, standing, explanation, snapshot.state.still_needed(message.kind))
+
+
+def account_of_pasted(classifier: Classifier, text: str) -> Account:
+    message = formats.pasted(text)
+    judge, rules = classifier.judge_for(message.kind), classifier.rules_on([message])
+    (standing,) = classifier.standings(judge.opinions(extract([message], message.kind), rules))
+    explanation = explain(judge, message, int(rules[0]), None)
+    return Account(None, message, standing, explanation, classifier.state.still_needed(message.kind))
+
+
+def depth(inbox: Inbox, snapshot: Snapshot, about: Account) -> Depth:
+    message, state = about.message, snapshot.state
+    judge, links = _judge(snapshot, message.kind), formats.links(message)
+    if not (judge and snapshot.judgement and about.explanation):
+        return Depth(None, [], state.ids[:0], links)
+    judged = snapshot.judgement.state
+    alike = snapshot.judgement.library.similarity(message.kind, extract([message], message.kind).sketches[0])
+    close = np.flatnonzero((alike >= _NEIGHBOURLY) & (judged.ids != about.id))
+    rows = state.rows(judged.ids[close[np.argsort(-alike[close], kind="stable")]])
+    similarity = alike[judged.rows(state.ids[rows])]
+    labelled = np.flatnonzero(state.labels[rows])[:_MOST_NEIGHBOURS]
+    listed = _listed(inbox, state, state.ids[rows[labelled]])
+    neighbours = [Neighbour(*pair, float(share)) for pair, share in zip(listed, similarity[labelled], strict=False)]
+    near_copies = rows[(similarity >= likeness.NEAR_COPY[message.kind]) & (state.labels[rows] == 0)]
+    deciding = deciding_words(judge, message, about.explanation, state.cutoffs)
+    return Depth(deciding, neighbours, state.ids[near_copies], links)
+
+
+def about_word(inbox: Inbox, snapshot: Snapshot, kind: Kind, word: str) -> WordReport:
+    state = snapshot.state
+    rows = state.rows(browsing.find(inbox, f'"{word}"'))
+    rows = rows[state.of_kind(kind)[rows]]
+    spam, ham = int(np.sum(state.labels[rows] > 0)), int(np.sum(state.labels[rows] < 0))
+    ids = state.ids[rows[np.argsort(state.labels[rows] == 0, kind="stable")]]
+    return WordReport(word, spam, ham, spam_rate(spam, ham), ids, _listed(inbox, state, ids[:6]))
+
+
+def _judge(snapshot: Snapshot, kind: Kind) -> Judge | None:
+    lesson = snapshot.judgement and snapshot.judgement.lessons.get(kind)
+    return lesson.judge if lesson else None
+
+
+def _listed(inbox: Inbox, state: State, ids: Ids) -> list[tuple[Row, Label | None]]:
+    found = browsing.rows(inbox, ids)
+    labels = map(LABEL_OF.__getitem__, state.labels[state.rows(ids)].tolist())
+    return [(found[number], label) for number, label in zip(ids.tolist(), labels, strict=True) if number in found]

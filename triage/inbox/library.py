@@ -1,0 +1,184 @@
+"""The features of every stored message: in memory as far as they fit, and rebuilt where missing or stale."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection
+
+from triage import formats
+from triage.errors import Cancelled
+from triage.inbox import feature_blocks
+from triage.inbox.feature_blocks import Block
+from triage.inbox.preparing import features_by_kind
+from triage.message import Kind, Message
+from triage.model import likeness
+from triage.model.arrays import Floats, Ints, in_parallel
+from triage.model.features import Features
+from triage.store import blocks, messages
+from triage.store.bulk import Ids
+from triage.store.database import Database
+
+_MEMORY_BYTES = 330_000_000
+_OTHER_BYTES_A_MESSAGE = 250
+_REBUILD_BATCH = 256
+
+_Result = TypeVar("_Result")
+
+
+class Outdated(Exception):
+    """The stored features changed under a reader, who should start again."""
+
+
+class _Shelf(NamedTuple):
+    """What is always in memory of a block, and its features if there was room."""
+
+    number: int
+    kind: Kind
+    ids: Ids
+    copy_keys: NDArray[np.uint64]
+    sketches: likeness.Sketches
+    features: Features | None
+
+
+def as_imported(message: Message) -> Message:
+    """Give a stored mail back the headers that the model reads."""
+    if message.raw is None:
+        return message
+    return formats.parse_mail(message.raw)._replace(text=message.text, sender=message.sender, subject=message.subject)
+
+
+def save(connection: Connection, ids: Ids, found: list[tuple[Ints, Features]]) -> None:
+    """Store features, given for each kind with their places in `ids`. An id of 0 is passed over."""
+    for places, features in found:
+        wanted = np.flatnonzero(ids[places])
+        if len(wanted):
+            kept = features if len(wanted) == len(places) else features.take(wanted)
+            blocks.add(connection, feature_blocks.pack(Block(ids[places[wanted]], kept)))
+
+
+def forget(connection: Connection, removed: Ids) -> None:
+    """Take removed messages out of the blocks that hold them."""
+    for number in blocks.numbers(connection):
+        block = feature_blocks.unpack(blocks.read(connection, number))
+        if block is None or np.isin(block.ids, removed).any():
+            blocks.remove(connection, [number])
+            if block:
+                left = np.where(np.isin(block.ids, removed), 0, block.ids)
+                save(connection, left, [(np.arange(len(left)), block.features)])
+
+
+@dataclass(frozen=True)
+class Library:
+    """Features by row, where rows count the messages of one catalog."""
+
+    _database: Database
+    _closing: threading.Event
+    _shelves: list[_Shelf]
+    _rows: list[Ints]
+    copy_keys: NDArray[np.uint64]
+
+    @classmethod
+    def open(
+        cls, database: Database, closing: threading.Event, ids: Ids, numbers: list[int], earlier: "Library | None"
+    ) -> "Library":
+        """Load the blocks `numbers`, which should cover exactly `ids`. If they do not, mend them and raise Outdated."""
+        known = {shelf.number: shelf for shelf in earlier._shelves} if earlier else {}
+        held = (shelf.features.buckets.nbytes for number in numbers if (shelf := known.get(number)) and shelf.features)
+        room = _MEMORY_BYTES - _OTHER_BYTES_A_MESSAGE * len(ids) - sum(held)
+
+        def shelve(number: int) -> _Shelf | None:
+            nonlocal room
+            if (block := _read(database, closing, number)) is None:
+                return None
+            features = block.features
+            room -= features.buckets.nbytes
+            small = block.ids.copy(), features.copy_keys.copy(), features.sketches.copy()
+            return _Shelf(number, features.kind, *small, features if room > 0 else None)
+
+        new = [number for number in numbers if number not in known]
+        known |= {shelf.number: shelf for shelf in in_parallel(shelve, new) if shelf}
+        shelves = [known[number] for number in numbers if number in known]
+        rows: list[Ints] = [np.searchsorted(ids, shelf.ids) for shelf in shelves]
+        covered = np.concatenate([ids[:0], *(shelf.ids for shelf in shelves)])
+        if len(shelves) < len(numbers) or not np.array_equal(np.sort(covered), ids):
+            _mend(database, closing)
+            raise Outdated
+        copy_keys = np.zeros(len(ids), np.uint64)
+        for shelf, places in zip(shelves, rows, strict=True):
+            copy_keys[places] = shelf.copy_keys
+        return cls(database, closing, shelves, rows, copy_keys)
+
+    def take(self, kind: Kind, rows: Ints) -> tuple[Ints, Features]:
+        """Return the features of some messages, and their rows in the order of those features."""
+        wanted = np.zeros(len(self.copy_keys), bool)
+        wanted[rows] = True
+        picks = [(shelf, places, np.flatnonzero(wanted[places])) for shelf, places in self._of(kind)]
+        picks = [pick for pick in picks if len(pick[2])]
+        features = Features.gather(kind, ((self._features(shelf), some) for shelf, _, some in picks))
+        return np.concatenate([rows[:0], *(places[some] for _, places, some in picks)]), features
+
+    def each(self, kind: Kind, work: Callable[[Ints, Features], _Result]) -> list[_Result]:
+        """Run `work` on the rows and features of every block of one kind."""
+        return in_parallel(lambda pair: work(pair[1], self._features(pair[0])), self._of(kind))
+
+    def sketches(self, rows: Ints) -> likeness.Sketches:
+        found = np.zeros((len(rows), likeness.SKETCH_SIZE), np.uint8)
+        place_of = np.full(len(self.copy_keys), -1, np.int32)
+        place_of[rows] = np.arange(len(rows))
+        for shelf, shelf_rows in zip(self._shelves, self._rows, strict=True):
+            places = place_of[shelf_rows]
+            found[places[places >= 0]] = shelf.sketches[places >= 0]
+        return found
+
+    def similarity(self, kind: Kind, sketch: likeness.Sketches) -> Floats:
+        """Return how like one sketch every message is."""
+        alike = np.zeros(len(self.copy_keys), np.float32)
+        for shelf, rows in self._of(kind):
+            alike[rows] = likeness.similarity(shelf.sketches, sketch)
+        return alike
+
+    def _of(self, kind: Kind) -> list[tuple[_Shelf, Ints]]:
+        return [(shelf, rows) for shelf, rows in zip(self._shelves, self._rows, strict=True) if shelf.kind is kind]
+
+    def _features(self, shelf: _Shelf) -> Features:
+        if self._closing.is_set():
+            raise Cancelled
+        if shelf.features:
+            return shelf.features
+        if (block := _read(self._database, self._closing, shelf.number)) is None:
+            _mend(self._database, self._closing)
+            raise Outdated
+        return block.features
+
+
+def _read(database: Database, closing: threading.Event, number: int) -> Block | None:
+    if closing.is_set():
+        raise Cancelled
+    with database.reading() as connection:
+        return feature_blocks.unpack(blocks.read(connection, number))
+
+
+def _mend(database: Database, closing: threading.Event) -> None:
+    """Drop every block that is damaged, stale or doubled, and extract again whatever then lacks features."""
+    with database.writing() as connection:
+        ids = messages.catalog(connection).ids
+        lacking = np.ones(len(ids), bool)
+        for number in blocks.numbers(connection):
+            block = feature_blocks.unpack(blocks.read(connection, number))
+            if block and np.isin(block.ids, ids).all() and lacking[rows := ids.searchsorted(block.ids)].all():
+                lacking[rows] = False
+            else:
+                blocks.remove(connection, [number])
+    missing = ids[lacking]
+    for start in range(0, len(missing), _REBUILD_BATCH):
+        if closing.is_set():
+            raise Cancelled
+        with database.reading() as connection:
+            stored = messages.load(connection, missing[start : start + _REBUILD_BATCH], with_raw=True)
+        found = features_by_kind([as_imported(one.message) for one in stored])
+        with database.writing() as connection:
+            save(connection, np.array([one.id for one in stored], np.int64), found)

@@ -1,0 +1,112 @@
+"""Parse messages and extract their features, on every core when there are enough to be worth it."""
+
+import hashlib
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from triage import formats
+from triage.errors import TriageError
+from triage.formats import Entry, Problem, RawMail, Skipped
+from triage.message import Kind, Message, address_of
+from triage.model.arrays import Ints
+from triage.model.features import Features, extract
+
+_BATCH_BYTES = 2_000_000
+_BATCH_MESSAGES = 2000
+_BATCHES_WORTH_WORKERS = 6
+_WORKERS = min(os.cpu_count() or 1, 4)
+
+Batch = list[Message | RawMail]
+
+
+class Prepared(NamedTuple):
+    messages: list[Message]  # without what only the model reads
+    identities: list[bytes]
+    features: list[tuple[Ints, Features]]  # for each kind, its places in `messages`
+
+
+def identity(message: Message) -> bytes:
+    """Digest what makes a message itself, in whichever file and format it comes."""
+    sender, text = address_of(message.sender), message.text
+    if message.kind is Kind.SMS:
+        text = " ".join(text.split())
+        if sender.lstrip("+").isdigit():
+            sender = sender[-9:]  # phones write one number with and without its country code
+    date = str(int(message.date.timestamp())) if message.date else ""
+    parts = message.kind, sender, date, message.subject or "", text, message.message_id, *message.attachments
+    return hashlib.sha256("\0".join(parts).encode()).digest()[:16]
+
+
+def features_by_kind(messages: list[Message]) -> list[tuple[Ints, Features]]:
+    places = {kind: [place for place, message in enumerate(messages) if message.kind is kind] for kind in Kind}
+    return [(np.array(some), extract([messages[i] for i in some], kind)) for kind, some in places.items() if some]
+
+
+def prepared(
+    entries: Iterable[Entry], note: Callable[[Skipped | Problem], None]
+) -> Generator[tuple[Batch, Prepared], None, None]:
+    """Yield batches in file order, each with what was made of it. Entries that are no messages go to `note`."""
+    batches = _batches(entries, note)
+    first = deque(islice(batches, _BATCHES_WORTH_WORKERS))
+    if len(first) < _BATCHES_WORTH_WORKERS:
+        yield from ((batch, _prepare(batch)) for batch in first)
+        return
+    pool = ProcessPoolExecutor(_WORKERS, multiprocessing.get_context("spawn"), _start_worker)
+    waiting: deque[tuple[Batch, Future[Prepared]]] = deque()
+    try:
+        for batch in chain((first.popleft() for _ in range(len(first))), batches):
+            waiting.append((batch, pool.submit(_prepare, batch)))
+            while len(waiting) > 2 * _WORKERS or (waiting and _size(batch) > 4 * _BATCH_BYTES):
+                done, future = waiting.popleft()
+                yield done, future.result()
+        yield from ((batch, future.result()) for batch, future in waiting)
+    except BrokenProcessPool as error:
+        raise TriageError("Reading stopped unexpectedly, perhaps for lack of memory. Try again.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _size(batch: Batch) -> int:
+    return sum(len(entry.raw if isinstance(entry, RawMail) else entry.text) for entry in batch)
+
+
+def _batches(entries: Iterable[Entry], note: Callable[[Skipped | Problem], None]) -> Iterator[Batch]:
+    batch: Batch = []
+    size = 0
+    for entry in entries:
+        if isinstance(entry, Skipped | Problem):
+            note(entry)
+            continue
+        batch.append(entry)
+        size += _size([entry])
+        if size >= _BATCH_BYTES or len(batch) >= _BATCH_MESSAGES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _prepare(batch: Batch) -> Prepared:
+    messages = list(map(formats.decode, batch))
+    light = [message._replace(raw=None, headers=(), html="", part_types=()) for message in messages]
+    return Prepared(light, list(map(identity, messages)), features_by_kind(messages))
+
+
+def _start_worker() -> None:
+    def leave_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl+C
+    threading.Thread(target=leave_with_parent, daemon=True).start()

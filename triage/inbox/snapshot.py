@@ -1,0 +1,105 @@
+"""Every label and verdict at one moment. A snapshot never changes, so any thread may hold one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from triage.inbox.learning import Lesson
+from triage.inbox.library import Library
+from triage.inbox.state import LABEL_OF, VERDICT_OF, State
+from triage.message import Kind, Label, Verdict
+from triage.model.arrays import Signs, sigmoid
+from triage.model.judge import Opinions
+from triage.store.bulk import Ids, SomeIds
+
+_SUSPICIOUS = 1.0  # log odds against a label
+
+
+class Standing(NamedTuple):
+    """Where one message stands."""
+
+    label: Label | None
+    is_click: bool
+    verdict: Verdict
+    log_odds: float
+    probability: float
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The outcome of one retraining, and the state that it was made from."""
+
+    state: State
+    library: Library
+    lessons: dict[Kind, Lesson]
+    opinions: Opinions
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The newest labels, with the newest scores. While a retraining is due, the scores are older than the labels."""
+
+    state: State
+    judgement: Judgement | None
+
+    @property
+    def is_fresh(self) -> bool:
+        return self.judgement is not None and self.judgement.state.revision == self.state.revision
+
+    @cached_property
+    def opinions(self) -> Opinions:
+        if self.judgement and self.judgement.state.catalog is self.state.catalog:
+            return self.judgement.opinions
+        opinions = Opinions(np.zeros(len(self.state.ids)), np.zeros(len(self.state.ids), bool))
+        if self.judgement:
+            here, there = self.state.rows(self.judgement.state.ids), self.judgement.state.rows(self.state.ids)
+            for ours, judged in zip(opinions, self.judgement.opinions, strict=True):
+                ours[here] = judged[there]
+        return opinions
+
+    @cached_property
+    def verdicts(self) -> Signs:
+        return self.opinions.verdicts(self.state.cutoffs)
+
+    @cached_property
+    def sorted_as(self) -> Signs:
+        """The label where there is one, else the verdict."""
+        return np.where(self.state.labels != 0, self.state.labels, self.verdicts)
+
+    @cached_property
+    def suspects(self) -> Ids:
+        """The labels that all the others contradict, worst first. Copies share the score of the one trained on."""
+        if not self.judgement:
+            return self.state.ids[:0]
+        then, keys = self.judgement.state, self.judgement.library.copy_keys
+        ids, margins = [then.ids[:0]], [np.zeros(0)]
+        for kind, lesson in self.judgement.lessons.items():
+            for sign in (1, -1):
+                doubted = (then.labels[lesson.examples] == sign) & (sign * lesson.left_out_log_odds < -_SUSPICIOUS)
+                order = np.argsort(doubted_keys := keys[lesson.examples[doubted]])
+                rows = np.flatnonzero(then.of_kind(kind) & (then.labels == sign))
+                rows = rows[np.isin(keys[rows], doubted_keys)]
+                now = self.state.rows(then.ids[rows])
+                now = now[(self.state.labels[now] == sign) & ~self.state.confirmed[now]]
+                places = order[doubted_keys[order].searchsorted(keys[then.rows(self.state.ids[now])])]
+                ids.append(self.state.ids[now])
+                margins.append(sign * lesson.left_out_log_odds[doubted][places])
+        return np.concatenate(ids)[np.argsort(np.concatenate(margins), kind="stable")]
+
+    def standing(self, message_id: int) -> Standing | None:
+        if (row := self.state.row(message_id)) is None:
+            return None
+        label, log_odds = LABEL_OF[self.state.labels[row]], self.opinions.log_odds[row]
+        is_click = bool(label and self.state.is_click[row])
+        return Standing(label, is_click, VERDICT_OF[self.verdicts[row]], float(log_odds), float(sigmoid(log_odds)))
+
+    def moved_since(self, earlier: "Snapshot", except_ids: SomeIds) -> Ids:
+        """Return the unlabelled messages whose verdict has changed."""
+        here, there = self.state.rows(earlier.state.ids), earlier.state.rows(self.state.ids)
+        moved = here[(self.verdicts[here] != earlier.verdicts[there]) & (self.state.labels[here] == 0)]
+        return np.setdiff1d(self.state.ids[moved], np.asarray(except_ids, np.int64), assume_unique=True)
+
+    def still_needed(self) -> str:
+        return " ".join(filter(None, map(self.state.still_needed, self.state.kinds)))

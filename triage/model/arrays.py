@@ -1,0 +1,40 @@
+"""Array types, and the few operations on them that several modules share."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Hashes = NDArray[np.uint32]
+Signs = NDArray[np.int8]  # 1 for spam, -1 for ham, 0 for neither
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+_threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+
+
+def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+    """Map over several cores, which numpy frees from the interpreter's lock. `work` must not call this again."""
+    return list(_threads.map(work, items))
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+
+
+def logit(probability: float) -> float:
+    return float(np.log(probability / (1 - probability)))
+
+
+def sum_runs(values: NDArray[Any], lengths: Ints) -> NDArray[Any]:
+    """Add up consecutive runs of values. A run may be empty."""
+    sums = np.zeros(len(lengths), values.dtype)
+    filled = lengths > 0
+    sums[filled] = np.add.reduceat(values, (np.cumsum(lengths) - lengths)[filled])
+    return sums

@@ -1,0 +1,66 @@
+"""Naive Bayes: count features in spam and in ham, weigh each by its log likelihood ratio, and add the weights up."""
+
+import numpy as np
+
+from triage.model.arrays import Bools, Floats, in_parallel, sum_runs
+from triage.model.evidence import BUCKETS
+from triage.model.features import Features
+
+SMOOTHING = 0.5
+_LENGTH_POWER = 0.75
+_LOUDNESS_POWER = 0.4
+
+
+class Counts:
+    """How much ham (row 0) and spam (row 1) each feature was seen in. Messages count by their importance."""
+
+    def __init__(self) -> None:
+        self.of_feature = np.zeros((2, BUCKETS), np.float32)
+        self.of_class = np.full(2, 1e-9)
+
+    def add(self, features: Features, is_spam: Bools, importance: Floats) -> None:
+        for rows, piece in features.pieces():
+            lengths = np.diff(piece.bounds)
+            cells = piece.buckets + (is_spam[rows] * BUCKETS).repeat(lengths)
+            np.add.at(self.of_feature.reshape(-1), cells, importance[rows].astype(np.float32).repeat(lengths))
+        self.of_class += np.bincount(is_spam, importance, 2)
+
+    def weigh(self, ham: Floats, spam: Floats) -> Floats:
+        """The MAP estimate of log P(feature | spam) / P(feature | ham). An unseen feature weighs exactly 0."""
+        ham_share, spam_share = (self.of_class / self.of_class.sum()).tolist()
+        return np.log((spam / spam_share + SMOOTHING) / (ham / ham_share + SMOOTHING))
+
+    def weights(self) -> Floats:
+        return np.concatenate(in_parallel(lambda part: self.weigh(*part), np.split(self.of_feature, 64, axis=1)))
+
+    def left_out_scores(self, features: Features, is_spam: Bools, importance: Floats) -> Floats:
+        """Score each message's groups as if it had never been counted."""
+
+        def score(part: tuple[slice, Features]) -> Floats:
+            rows, piece = part
+            lengths = np.diff(piece.bounds)
+            ham, spam = self.of_feature.take(piece.buckets, axis=1)
+            ham -= (importance[rows] * ~is_spam[rows]).astype(np.float32).repeat(lengths)
+            spam -= (importance[rows] * is_spam[rows]).astype(np.float32).repeat(lengths)
+            return group_scores(self.weigh(ham, spam), piece)
+
+        return np.concatenate(in_parallel(score, features.pieces()))
+
+
+def damping(weights: Floats, features: Features) -> Floats:
+    """What the weights of each group of each message are multiplied by.
+
+    Features are not independent, so a plain sum grows overconfident with the length of a text and with the loudness of
+    its weights. Dividing by both also makes a message with loud evidence each way come out unsure.
+    """
+    sizes = features.sizes.ravel().astype(np.intp)
+    loudness = (sum_runs(weights * weights, sizes) + 1) / (sizes + 1)
+    factors: Floats = np.maximum(sizes, 1) ** -_LENGTH_POWER * loudness**-_LOUDNESS_POWER
+    return factors.reshape(features.sizes.shape)
+
+
+def group_scores(weights: Floats, features: Features) -> Floats:
+    """Add up the weights, one for each of `features.buckets`, by message and group."""
+    sums = sum_runs(weights, features.sizes.ravel().astype(np.intp)).reshape(features.sizes.shape)
+    scores: Floats = sums * damping(weights, features)
+    return scores

@@ -1,0 +1,45 @@
+"""Turn group scores into honest log odds, with a slope for each group and a baseline."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from triage.model.arrays import Bools, Floats, sigmoid
+
+_USUAL_SLOPE = 0.7
+_SLOPE_FIRMNESS = 10.0  # how hard the mean slope is held to the usual one
+_GROUP_FIRMNESS = 3.0  # how hard each group's slope is held to the mean
+_BASELINE_FIRMNESS = 0.1
+_MOST_SPAM_TO_HAM = 2.0
+
+
+class Calibration(NamedTuple):
+    slopes: Floats
+    baseline: float
+
+    def log_odds(self, group_scores: Floats) -> Floats:
+        return group_scores @ self.slopes + self.baseline
+
+
+def calibrate(group_scores: Floats, is_spam: Bools) -> Calibration:
+    """Fit a ridge logistic regression by Newton's method. The scores must not have seen their own labels."""
+    groups = group_scores.shape[1]
+    inputs = np.column_stack([group_scores, np.ones(len(is_spam))])
+    prior = np.append(np.full(groups, _USUAL_SLOPE), 0)
+    penalty = np.diag(np.append(np.full(groups, _GROUP_FIRMNESS), _BASELINE_FIRMNESS))
+    penalty[:groups, :groups] += _SLOPE_FIRMNESS / groups**2 - _GROUP_FIRMNESS / groups
+    # A junk folder and a handful of good messages must not teach that nearly everything is spam.
+    spam_say = min(1, _MOST_SPAM_TO_HAM * np.sum(~is_spam) / max(np.sum(is_spam), 1))
+    say = np.where(is_spam, spam_say, 1)
+
+    fitted = np.zeros(groups + 1)
+    for _ in range(30):
+        probability = sigmoid(inputs @ fitted)
+        gradient = inputs.T @ (say * (probability - is_spam)) + penalty @ (fitted - prior)
+        curvature = inputs.T * (say * probability * (1 - probability)) @ inputs + penalty
+        step = np.linalg.solve(curvature, gradient)
+        fitted -= step
+        if np.abs(step).max() < 1e-4:
+            break
+    # A negative slope would paint the words of spam as ham.
+    return Calibration(np.maximum(fitted[:-1], 0), float(fitted[-1]))

@@ -1,0 +1,154 @@
+"""Hand every part of a score back to the words, or the signals, that it came from."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from triage.message import Message, Verdict
+from triage.model import evidence
+from triage.model.arrays import Floats, Ints
+from triage.model.bayes import damping
+from triage.model.evidence import GROUPS, Field
+from triage.model.features import Features, extract
+from triage.model.judge import Cutoffs, Judge, pulled
+from triage.model.tokens import Spans, Texts
+from triage.model.training import Filter
+
+_SHOWN_FIELDS: tuple[Field, ...] = ("sender", "subject", "text")
+_MOST_WORDS_CUT = 6
+_HEADER_SIGNALS = {
+    "The route it took": ("received", "x-received", "x-originating"),
+    "Its mailing-list headers": ("list-", "x-beenthere", "x-mailman", "precedence", "mailing-list", "errors-to"),
+    "Whom it was sent to": ("to:", "cc:", "delivered-to", "x-original-to", "envelope-to"),
+    "Where replies and bounces go": ("from:", "reply-to", "return-path", "sender"),
+    "Its place in a conversation": ("in-reply-to", "references", "thread-"),
+    "Its signatures and sender checks": ("dkim", "arc-", "authentication", "domainkey", "x-google-dkim"),
+    "The program that sent it": ("x-mailer", "user-agent", "message-id", "x-mimeole"),
+    "Its format and attachments": ("content-", "mime-"),
+    "When it was sent": ("date", "delivery-date"),
+}
+
+
+class Word(NamedTuple):
+    field: str
+    start: int
+    end: int
+    text: str
+    weight: float
+
+
+class Signal(NamedTuple):
+    name: str
+    weight: float
+    is_correction: bool = False
+
+
+class Explanation(NamedTuple):
+    """`baseline` and the weights of all words and signals add up to `log_odds`."""
+
+    log_odds: float
+    baseline: float
+    words: list[Word]
+    signals: list[Signal]
+
+    def by_word(self) -> list[tuple[str, float]]:
+        """Add up the occurrences of each word, and list the most spam-like first."""
+        totals: dict[str, float] = defaultdict(float)
+        for word in self.words:
+            totals[word.text.lower()] += word.weight
+        return sorted(totals.items(), key=lambda total: -total[1])
+
+
+def explain(judge: Judge, message: Message, rule: int, message_id: int | None) -> Explanation:
+    features = extract([message], message.kind)
+    if judge.filter:
+        words, signals = _evidence(judge.filter, message, features)
+        baseline, counted = judge.filter.calibration.baseline, judge.filter.log_odds(features)
+    else:
+        words, signals, baseline, counted = [], [], 0.0, np.zeros(1)
+    near_copy, followed = judge.corrections.followed(features.sketches)
+    log_odds = float(pulled(counted, near_copy, np.array([rule], np.int8))[0])
+    if sign := rule or int(near_copy[0]):
+        label = "spam" if sign > 0 else "ham"
+        if rule:
+            name = f"Your rule: always {label} from this sender"
+        elif followed[0] == message_id:
+            name = f"You marked this message as {label}"
+        else:
+            name = f"Nearly the same as a message you marked as {label}"
+        signals.insert(0, Signal(name, log_odds - float(counted[0]), is_correction=True))
+    return Explanation(log_odds, baseline, words, signals)
+
+
+def deciding_words(
+    judge: Judge, message: Message, why: Explanation, cutoffs: Cutoffs
+) -> tuple[list[str], Verdict] | None:
+    """Find a few words without which the verdict would lie on the other side, by cutting them and judging again."""
+    sign = 1 if why.log_odds > 0 else -1
+    if any(signal.is_correction for signal in why.signals):
+        return None
+    strongest = [word for word, weight in why.by_word()[::sign][:_MOST_WORDS_CUT] if sign * weight > 0]
+    shortened = [_without(message, why, strongest[: count + 1]) for count in range(len(strongest))]
+    verdicts = judge.opinions(extract(shortened, message.kind), np.zeros(len(shortened), np.int8)).verdicts(cutoffs)
+    if -sign not in verdicts:
+        return None
+    return strongest[: int(np.argmax(verdicts == -sign)) + 1], Verdict.HAM if sign > 0 else Verdict.SPAM
+
+
+def _without(message: Message, why: Explanation, unwanted: list[str]) -> Message:
+    fields = {field: getattr(message, field) or "" for field in _SHOWN_FIELDS}
+    spans = [word for word in why.words if word.text.lower() in unwanted]
+    for field, value in fields.items():
+        cuts = [0, *(edge for word in spans if word.field == field for edge in (word.start, word.end)), len(value)]
+        fields[field] = "".join(value[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
+    return message._replace(sender=fields["sender"], subject=fields["subject"], text=fields["text"])
+
+
+def _evidence(filter: Filter, message: Message, features: Features) -> tuple[list[Word], list[Signal]]:
+    shares: dict[Field, list[tuple[Spans, Floats]]] = defaultdict(list)
+    for field, spans, weights in _shares(filter, message, features):
+        shares[field].append((spans, weights))
+    words = [word for field in _SHOWN_FIELDS for word in _words(field, getattr(message, field) or "", shares[field])]
+
+    totals: dict[str, float] = defaultdict(float)
+    for _, weights in shares["length"]:
+        totals[f"Its length, {len(message.text):,} characters"] += weights.sum()
+    for spans, weights in shares["headers"]:
+        lines = evidence.header_lines(message)
+        line_of = np.searchsorted(np.cumsum([len(line) + 1 for line in lines]), spans.starts)
+        for line, weight in zip(lines, np.bincount(line_of, weights, len(lines)), strict=True):
+            names = (name for name, openings in _HEADER_SIGNALS.items() if line.startswith(openings))
+            totals[next(names, "Its other headers")] += weight
+    return words, [Signal(name, float(weight)) for name, weight in totals.items() if weight]
+
+
+def _shares(filter: Filter, message: Message, features: Features) -> Iterator[tuple[Field, Spans, Floats]]:
+    """Yield what each occurrence of each feature adds. A feature counts once, so its occurrences share it."""
+    factors = damping(filter.weights.take(features.buckets), features)[0] * filter.calibration.slopes
+    clues = list(evidence.clues([message], message.kind))
+    for group, factor in zip(GROUPS[message.kind], factors, strict=True):
+        found = [(clue, clue.buckets()) for clue in clues if clue.group is group]
+        present, occurrences = np.unique(np.concatenate([buckets for _, buckets in found]), return_counts=True)
+        for clue, buckets in found:
+            yield clue.field, clue.spans, factor * filter.weights[buckets] / occurrences[present.searchsorted(buckets)]
+
+
+def _words(field: Field, value: str, shares: list[tuple[Spans, Floats]]) -> Iterator[Word]:
+    """Spread each share evenly over the visible characters of its span, and add those up by word."""
+    read = evidence.excerpt(value) if field == "text" else value[: evidence.SHORT_FIELD]
+    text = Texts([read])
+    visible_before: Ints = np.concatenate([[0], np.cumsum(text.visible)])
+    steps = np.zeros(visible_before[-1] + 1)
+    for spans, weights in shares:
+        first, after = visible_before[spans.starts], visible_before[spans.ends]
+        np.add.at(steps, first, weights / (after - first))
+        np.add.at(steps, after, -weights / (after - first))
+    running = np.concatenate([[0], np.cumsum(np.cumsum(steps))])
+    _, _, starts, ends = text.words
+    totals = running[visible_before[ends]] - running[visible_before[starts]]
+    for start, end, weight in zip((starts - 1).tolist(), (ends - 1).tolist(), totals.tolist(), strict=True):
+        if abs(weight) > 1e-9:
+            skipped = len(value) - len(read) if start >= evidence.HEAD else 0
+            yield Word(field, start + skipped, end + skipped, read[start:end], weight)

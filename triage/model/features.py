@@ -1,0 +1,101 @@
+"""The evidence of many messages of one kind, packed into arrays."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from triage.message import Kind, Message
+from triage.model import likeness
+from triage.model.arrays import Hashes, Ints, sum_runs
+from triage.model.evidence import BUCKET_BITS, BUCKETS, GROUPS, Group, clues
+
+# A row, a group and a bucket fit in 32 bits together, which sort twice as fast as 64.
+_GROUP_BITS = 3
+_BATCH = 2 ** (32 - BUCKET_BITS - _GROUP_BITS)
+_PIECE = 200_000  # features handled at a time, to stay in the processor's cache
+_COMPARED_BY = {Kind.SMS: Group.LETTER_RUNS, Kind.EMAIL: Group.PAIRS}
+
+
+@dataclass(frozen=True)
+class Features:
+    kind: Kind
+    buckets: Hashes  # the features present, message after message and group after group
+    sizes: NDArray[np.uint16]  # how many there are, by message and group
+    copy_keys: NDArray[np.uint64]  # equal where the wording is, numbers aside
+    sketches: likeness.Sketches
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """Where each message's buckets begin, and where the last ones end."""
+        return np.concatenate([[0], np.cumsum(self.sizes.sum(axis=1, dtype=np.intp))])
+
+    def take(self, rows: Ints) -> "Features":
+        return self.gather(self.kind, [(self, rows)])
+
+    def pieces(self) -> Iterator[tuple[slice, "Features"]]:
+        """Yield runs of rows, without copying them."""
+        cuts = np.searchsorted(self.bounds, np.arange(_PIECE, self.bounds[-1], _PIECE)).tolist()
+        for start, end in pairwise(sorted({0, *cuts, len(self)})):
+            rows, buckets = slice(start, end), self.buckets[self.bounds[start] : self.bounds[end]]
+            yield rows, Features(self.kind, buckets, self.sizes[rows], self.copy_keys[rows], self.sketches[rows])
+
+    @classmethod
+    def gather(cls, kind: Kind, picks: Iterable[tuple["Features", Ints]]) -> Self:
+        """Copy some rows of each of several others. Only one of those is held at a time."""
+        buckets = bytearray()  # grows in place, where a list of parts would need the memory twice
+        sizes = [np.zeros((0, len(GROUPS[kind])), np.uint16)]
+        copy_keys, sketches = [np.zeros(0, np.uint64)], [np.zeros((0, likeness.SKETCH_SIZE), np.uint8)]
+        for features, rows in picks:
+            source = features.buckets.data
+            for start, end in zip(features.bounds[rows].tolist(), features.bounds[rows + 1].tolist(), strict=True):
+                buckets += source[start:end]
+            sizes.append(features.sizes[rows])
+            copy_keys.append(features.copy_keys[rows])
+            sketches.append(features.sketches[rows])
+        packed = np.frombuffer(buckets, np.uint32)
+        return cls(kind, packed, np.concatenate(sizes), np.concatenate(copy_keys), np.concatenate(sketches))
+
+
+def extract(messages: Sequence[Message], kind: Kind) -> Features:
+    batches = (messages[start : start + _BATCH] for start in range(0, len(messages), _BATCH))
+    return Features.gather(kind, ((_extract_batch(batch, kind), np.arange(len(batch))) for batch in batches))
+
+
+def _extract_batch(messages: Sequence[Message], kind: Kind) -> Features:
+    groups = GROUPS[kind]
+    keys = np.concatenate(
+        [
+            (found.spans.rows.astype(np.uint32) * len(groups) + groups.index(found.group)) << BUCKET_BITS
+            | found.buckets()
+            for found in clues(messages, kind)
+        ]
+    )
+    keys.sort()
+    is_first = np.ones(len(keys), bool)
+    is_first[1:] = keys[1:] != keys[:-1]
+    keys = keys[is_first]  # a feature is present or absent, however often it occurs
+
+    floors = np.arange(len(messages) * len(groups), dtype=np.uint32) << BUCKET_BITS
+    starts = np.searchsorted(keys, floors)
+    sizes = np.diff(starts, append=len(keys))
+    buckets = keys & (BUCKETS - 1)
+
+    wide = buckets.astype(np.uint64)
+    digests = sum_runs(wide * wide * wide, sizes).reshape(-1, len(groups))
+    wording = [place for place, group in enumerate(groups) if group in (Group.PAIRS, Group.SUBJECT)]
+    compared = slice(groups.index(_COMPARED_BY[kind]), None, len(groups))
+    return Features(
+        kind,
+        buckets,
+        sizes.astype(np.uint16).reshape(-1, len(groups)),
+        digests[:, wording].sum(axis=1) * np.uint64(0x9E3779B97F4A7C15),
+        likeness.sketch(keys, floors[compared], starts[compared], sizes[compared]),
+    )

@@ -1,0 +1,59 @@
+"""Near-copies, by MinHash: two sketches agree in about the share of features that their messages have in common."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from triage.message import Kind
+from triage.model.arrays import Floats, Hashes, Ints
+from triage.model.evidence import BUCKETS
+
+Sketches = NDArray[np.uint8]
+
+SKETCH_SIZE = 64
+# Mail needs more, since unrelated mails share footers.
+NEAR_COPY = {Kind.SMS: 0.6, Kind.EMAIL: 0.7}
+_FEWEST_FEATURES = 12  # "Hi" from a spammer says nothing about "Hi" from a friend
+_BANDS = SKETCH_SIZE // 4
+
+
+def sketch(keys: Hashes, floors: Hashes, starts: Ints, sizes: Ints) -> Sketches:
+    """Keep a byte of the least feature in each slice of the buckets. A message too short to compare gets zeros.
+
+    The sorted `keys` hold each message's features from its start on, each added to its floor.
+    """
+    sketches = np.zeros((len(starts), SKETCH_SIZE), np.uint8)
+    long = sizes >= _FEWEST_FEATURES
+    edges = floors[long, None] + np.arange(0, BUCKETS, BUCKETS // SKETCH_SIZE, dtype=np.uint32)
+    least = np.searchsorted(keys, edges)  # an empty slice borrows from the next
+    least = np.where(least < (starts + sizes)[long, None], least, starts[long, None])
+    sketches[long] = keys[least] % 255 + 1
+    return sketches
+
+
+def similarity(these: Sketches, those: Sketches) -> Floats:
+    shared: Floats = np.count_nonzero(these == those, axis=-1) / SKETCH_SIZE * (these[..., 0] > 0)
+    return shared
+
+
+class Index:
+    """Finds a close match among many sketches. Only those that share a band of four bytes are compared."""
+
+    def __init__(self, sketches: Sketches) -> None:
+        self._sketches = sketches
+        self._bits = min(len(sketches).bit_length() + 10, 23)
+        self._rows = np.zeros(2**self._bits, np.int32)
+        usable = np.flatnonzero(sketches[:, 0])
+        self._rows[self._slots(sketches[usable])] = usable[:, None] + 1
+
+    def _slots(self, sketches: Sketches) -> Hashes:
+        bands = np.ascontiguousarray(sketches).view(np.uint32) + np.arange(_BANDS, dtype=np.uint32) * 0x632BE5AB
+        return bands * np.uint32(0x9E3779B1) >> (32 - self._bits)
+
+    def nearest(self, sketches: Sketches) -> tuple[Ints, Floats]:
+        """Return the row of each sketch's best match, and their similarity, which is 0 where there is no match."""
+        candidates = self._rows.take(self._slots(sketches)) - 1
+        rows, bands = np.nonzero(candidates >= 0)
+        alike = np.zeros(candidates.shape, np.float32)
+        alike[rows, bands] = similarity(sketches[rows], self._sketches[candidates[rows, bands]])
+        best = np.arange(len(sketches)), alike.argmax(axis=1)
+        return candidates[best], alike[best]

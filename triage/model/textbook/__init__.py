@@ -1,0 +1,1 @@
+"""Naive Bayes as the textbooks give it, for any number of classes. `triage evaluate` compares the filter with these."""

@@ -1,0 +1,88 @@
+"""From labelled messages to a Filter. The result depends on the labels alone, never on their order or history."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from triage.model.arrays import Bools, Floats, Ints, sigmoid
+from triage.model.bayes import Counts, group_scores
+from triage.model.calibration import Calibration, calibrate
+from triage.model.features import Features
+
+_FIRST_IMPORTANCE = 0.05
+_ROUNDS = 5
+_TEMPERATURE = 1.75
+_MOST_WATCHED = 4000
+_GUESS_ROUND = 2
+_GUESS_IMPORTANCE = 0.05
+_GUESS_MARGIN = 0.5
+
+
+@dataclass(frozen=True)
+class Filter:
+    weights: Floats  # by bucket
+    calibration: Calibration
+
+    def log_odds(self, features: Features) -> Floats:
+        scores = [group_scores(self.weights.take(piece.buckets), piece) for _, piece in features.pieces()]
+        return self.calibration.log_odds(np.concatenate(scores)) if scores else np.zeros(0)
+
+
+@dataclass(frozen=True)
+class Trained:
+    filter: Filter
+    left_out_log_odds: Floats  # of each example, by all the others
+
+
+def train(
+    examples: Features, is_spam: Bools, unlabelled: Features | None = None, prior: Counts | None = None
+) -> Trained:
+    """Count the examples, then count again and again those that the others get wrong.
+
+    The examples need both classes and no copies, since a copy left in vouches for the one left out.
+    """
+    counts = prior or Counts()
+    importance = np.full(len(examples), _FIRST_IMPORTANCE)
+    counts.add(examples, is_spam, importance)
+    scores = np.zeros(examples.sizes.shape)
+    rows, watched = np.arange(len(examples)), examples
+    for round_number in range(_ROUNDS + 1):
+        if round_number == _ROUNDS // 2:
+            rows, watched = np.arange(len(examples)), examples
+        scores[rows] = counts.left_out_scores(watched, is_spam[rows], importance[rows])
+        calibration = calibrate(scores, is_spam)
+        log_odds = calibration.log_odds(scores)
+        if round_number == _ROUNDS:
+            break
+        errors = np.abs(is_spam - sigmoid(log_odds / _TEMPERATURE))
+        if len(rows) > _MOST_WATCHED:  # the rest are far from the boundary, and would hardly change
+            rows = np.sort(np.argsort(-errors, kind="stable")[:_MOST_WATCHED])
+            watched = examples.take(rows)
+        if round_number == _GUESS_ROUND and unlabelled:
+            _count_guesses(counts, calibration, unlabelled)
+        counts.add(watched, is_spam[rows], errors[rows])
+        importance[rows] += errors[rows]
+    return Trained(Filter(counts.weights(), calibration), log_odds)
+
+
+def guesses_wanted(examples: int) -> int:
+    """Say how many unlabelled messages are worth giving to `train`. They stop helping as labels grow."""
+    return max(2500 - 3 * examples, 0)
+
+
+def _count_guesses(counts: Counts, calibration: Calibration, unlabelled: Features) -> None:
+    """Count unlabelled messages a little, under the filter's own guess. They teach it words that no label has."""
+    nothing = np.zeros(len(unlabelled))
+    log_odds = calibration.log_odds(counts.left_out_scores(unlabelled, nothing > 0, nothing))
+    counts.add(unlabelled, log_odds > 0, _GUESS_IMPORTANCE * (np.abs(log_odds) > _GUESS_MARGIN))
+
+
+def distinct(copy_keys: Ints, rows: Ints) -> Ints:
+    """Keep the first of each set of copies among some rows, in an order that looks random and is always the same."""
+    kept: Ints = rows[np.unique(copy_keys[rows], return_index=True)[1]]
+    return kept
+
+
+def examples_among(rows: Ints, copy_keys: Ints, is_spam: Bools) -> Ints:
+    """Choose which labelled rows to train on: one of each wording and class."""
+    return np.concatenate([distinct(copy_keys, rows[is_spam[rows] == side]) for side in (False, True)])
