@@ -17,9 +17,9 @@ def main() -> int:
 
         return commands.run(options)
 
-    from triage.ui import launch
+    from triage.ui.launch import run
 
-    return launch.run(options.db, options.files)
+    return run(options.db, options.files)
 
 
 if __name__ == "__main__":

@@ -147,7 +147,9 @@ def _standard_input(columns: Columns | None) -> Iterator[Entry]:
 
 
 def _explain(inbox: Inbox, options: Namespace) -> None:
-    printing.account(explaining.account(inbox, inbox.retrain(), options.id), options.json)
+    if (account := explaining.account(inbox, inbox.retrain(), options.id)) is None:
+        raise TriageError(f"There is no message {options.id}.")
+    printing.account(account, options.json)
 
 
 def _rules(inbox: Inbox, options: Namespace) -> None:

@@ -43,6 +43,7 @@ class Query(NamedTuple):
     search: str = ""
     order: Order = Order.IMPORTED
     descending: bool = False
+    pinned: Ids | None = None  # stay listed although they have left the view
 
 
 def in_view(snapshot: Snapshot, view: View) -> Bools:
@@ -74,6 +75,8 @@ class Browser:
         wanted = in_view(snapshot, query.view) & self._matching(snapshot, query.source_id, query.search.strip())
         if query.among is not None:
             wanted &= np.isin(state.ids, query.among)
+        if query.pinned is not None:
+            wanted[state.rows(query.pinned)] = True
         if query.view is View.SUSPECTS:
             rows = state.rows(snapshot.suspects)
         elif query.order is Order.SCORE:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from triage import formats
-from triage.errors import TriageError
 from triage.inbox import browsing
 from triage.inbox.browsing import Row
 from triage.inbox.classifying import Classifier
@@ -59,10 +58,10 @@ class WordReport(NamedTuple):
     first: list[tuple[Row, Label | None]]
 
 
-def account(inbox: Inbox, snapshot: Snapshot, message_id: int) -> Account:
+def account(inbox: Inbox, snapshot: Snapshot, message_id: int) -> Account | None:
     stored, standing = next(browsing.load(inbox, [message_id], with_raw=True), None), snapshot.standing(message_id)
     if stored is None or standing is None:
-        raise TriageError(f"There is no message {message_id}.")
+        return None
     message, explanation = as_imported(stored.message), None
     if (judge := _judge(snapshot, message.kind)) and snapshot.judgement:
         judged = snapshot.judgement.state

@@ -12,6 +12,7 @@ from triage.inbox import browsing
 from triage.inbox.records import stored_records
 from triage.inbox.service import Inbox
 from triage.inbox.snapshot import Snapshot
+from triage.inbox.wording import counted
 from triage.message import Label
 from triage.store import labels, sources
 from triage.store.bulk import Ids
@@ -59,5 +60,5 @@ def refuse_to_overwrite_input(inbox: Inbox, path: Path) -> None:
 
 
 def _describe(exported: Exported, noun: str, path: Path) -> str:
-    said = f"Wrote {exported.written:,} {noun}{'s' * (exported.written != 1)} to {path.name}."
+    said = f"Wrote {counted(exported.written, noun)} to {path.name}."
     return f"{said} Left out {exported.left_out:,} that this format cannot hold." if exported.left_out else said

@@ -10,6 +10,8 @@ from sqlalchemy import Connection
 
 from triage.errors import TriageError
 from triage.inbox.service import Inbox
+from triage.inbox.state import LABEL_OF
+from triage.inbox.wording import counted
 from triage.message import Label, address_of
 from triage.model.judge import Cutoffs
 from triage.store import labels, numbers
@@ -28,20 +30,33 @@ class Edit(NamedTuple):
 
 def label(inbox: Inbox, ids: SomeIds, new: Label | None, *, confirmed: bool = False) -> Edit:
     """Label messages, or with None clear their labels. A confirmed label is never listed as suspect."""
-    ids, now = np.unique(np.asarray(ids, np.int64)), time.time()
+    ids = np.unique(np.asarray(ids, np.int64))
+    many = f" {len(ids):,} messages" if len(ids) > 1 else ""
+    description = f"Marked{many} as {new}" if new else f"Cleared the label{f's of{many}' if many else ''}"
+    return _click(inbox, description, {new: ids}, confirmed)
+
+
+def confirm(inbox: Inbox, ids: SomeIds, *, flip: bool) -> Edit:
+    """Keep or flip labels that looked wrong."""
+    state = inbox.snapshot().state
+    rows = state.rows(ids)
+    groups = {LABEL_OF[-sign if flip else sign]: state.ids[rows[state.labels[rows] == sign]] for sign in (1, -1)}
+    return _click(inbox, f"{'Flipped' if flip else 'Kept'} {counted(len(rows), 'label')}", groups, confirmed=True)
+
+
+def _click(inbox: Inbox, description: str, groups: dict[Label | None, Ids], confirmed: bool) -> Edit:
+    ids, now = np.concatenate(list(groups.values())), time.time()
+
+    def apply(connection: Connection) -> None:
+        for new, some in groups.items():
+            labels.click(connection, some, new, confirmed, now)
+
     with inbox.database.writing() as connection:
         if len(unknown := np.setdiff1d(ids, labels.existing(connection, ids))):
             raise TriageError(f"There is no message {unknown[0]}. Nothing was changed.")
         before = labels.clicks_on(connection, ids)
-        many = f" {len(ids):,} messages" if len(ids) > 1 else ""
-        edit = Edit(
-            f"Marked{many} as {new}" if new else f"Cleared the label{f's of{many}' if many else ''}",
-            ids,
-            lambda connection: labels.click(connection, ids, new, confirmed, now),
-            lambda connection: labels.restore(connection, ids, before),
-        )
-        edit.apply(connection)
-    return edit
+        apply(connection)
+    return Edit(description, ids, apply, lambda connection: labels.restore(connection, ids, before))
 
 
 def set_rule(inbox: Inbox, sender: str, new: Label | None) -> Edit:

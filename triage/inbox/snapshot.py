@@ -48,6 +48,16 @@ class Snapshot:
     def is_fresh(self) -> bool:
         return self.judgement is not None and self.judgement.state.revision == self.state.revision
 
+    def merged(self, other: "Snapshot") -> "Snapshot":
+        """Return the newer labels of the two, with the newer scores."""
+        state = max(other.state, self.state, key=lambda state: state.revision)
+        judgements = filter(None, (other.judgement, self.judgement))
+        judgement = max(judgements, key=lambda judgement: judgement.state.revision, default=None)
+        unchanged = (
+            one for one in (other, self) if one.state.revision == state.revision and one.judgement is judgement
+        )
+        return next(unchanged, None) or Snapshot(state, judgement)
+
     @cached_property
     def opinions(self) -> Opinions:
         if self.judgement and self.judgement.state.catalog is self.state.catalog:

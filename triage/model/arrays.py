@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
-Hashes = NDArray[np.uint32]
+Hashes = NDArray[np.integer[Any]]  # always uint32, which the type checker loses in a shift
 Signs = NDArray[np.int8]  # 1 for spam, -1 for ham, 0 for neither
 
 _Item = TypeVar("_Item")

@@ -28,7 +28,8 @@ class Counts:
     def weigh(self, ham: Floats, spam: Floats) -> Floats:
         """The MAP estimate of log P(feature | spam) / P(feature | ham). An unseen feature weighs exactly 0."""
         ham_share, spam_share = (self.of_class / self.of_class.sum()).tolist()
-        return np.log((spam / spam_share + SMOOTHING) / (ham / ham_share + SMOOTHING))
+        weights: Floats = np.log((spam / spam_share + SMOOTHING) / (ham / ham_share + SMOOTHING))
+        return weights
 
     def weights(self) -> Floats:
         return np.concatenate(in_parallel(lambda part: self.weigh(*part), np.split(self.of_feature, 64, axis=1)))

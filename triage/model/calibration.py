@@ -29,7 +29,8 @@ def calibrate(group_scores: Floats, is_spam: Bools) -> Calibration:
     penalty = np.diag(np.append(np.full(groups, _GROUP_FIRMNESS), _BASELINE_FIRMNESS))
     penalty[:groups, :groups] += _SLOPE_FIRMNESS / groups**2 - _GROUP_FIRMNESS / groups
     # A junk folder and a handful of good messages must not teach that nearly everything is spam.
-    spam_say = min(1, _MOST_SPAM_TO_HAM * np.sum(~is_spam) / max(np.sum(is_spam), 1))
+    spam = int(is_spam.sum())
+    spam_say = min(1, _MOST_SPAM_TO_HAM * (len(is_spam) - spam) / max(spam, 1))
     say = np.where(is_spam, spam_say, 1)
 
     fitted = np.zeros(groups + 1)

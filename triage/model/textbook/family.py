@@ -61,7 +61,7 @@ class NaiveBayes(ABC, Generic[Data]):
         return posterior
 
     def predict(self, data: Data) -> NDArray[Any]:
-        return self.classes.take(self.log_posterior(data).argmax(axis=1))
+        return np.asarray(self.classes[self.log_posterior(data).argmax(axis=1)])
 
     @abstractmethod
     def _fit(self, data: Data, classes: Ints) -> None: ...

@@ -1,0 +1,113 @@
+"""All the insights, laid out in one or two columns."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
+
+from triage.inbox import browsing, labelling
+from triage.inbox.evaluating import Result
+from triage.inbox.insights import FEWEST_OF_EACH, FEWEST_TO_COMPARE, HeldOut, Timeline
+from triage.inbox.state import State
+from triage.inbox.wording import counted
+from triage.message import Kind
+from triage.model.vocabulary import TellingWord
+from triage.ui.bar_list import Bar, BarList
+from triage.ui.insights.card import Card
+from triage.ui.insights.charts import LearningCurve, SpamOverTime
+from triage.ui.insights.cutoffs import ConfusionCard, CutoffsCard
+from triage.ui.session import Session
+from triage.ui.widgets import Text, column, row
+
+_METHOD = (
+    "Each labelled message was judged by a filter that had not seen it. "
+    "Messages picked by Review are harder than average, so the rest of your messages fare better than this."
+)
+
+
+class Board(QWidget):
+    messages_chosen = Signal(object, str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._lane = session, session.lane()
+        self._have = ""
+        self.cutoffs, self.confusion = CutoffsCard(), ConfusionCard()
+        self._curve, self._timeline = LearningCurve(), SpamOverTime()
+        self.spam_words, self.ham_words = BarList("Words of spam"), BarList("Words of ham")
+        self.senders, self.rivals = BarList("Top senders of spam"), BarList("Models compared")
+        self.curve = Card("Learning curve", "Per cent judged wrong, by the number of labels learned from.", self._curve)
+        caption = "The most telling each way, with the number of spam and of ham that hold them."
+        self.words = Card("Telling words", caption, row(self.spam_words, self.ham_words))
+        self.timeline = Card("Spam over time", "Spam at the foot of each bar, and all else above it.", self._timeline)
+        self.top_senders = Card("Top senders of spam", "By labels and verdicts together.", self.senders)
+        caption = "Mistakes on one fifth of the labels, after learning from the rest. Shorter is better."
+        self.models = Card("Beside the textbook models", caption, self.rivals)
+
+        pairs = (self.confusion, self.curve), (self.words, self.models), (self.timeline, self.top_senders)
+        self._pairs = [row(*pair, spacing=14) for pair in pairs]
+        for card in (card for pair in pairs for card in pair):
+            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setLayout(column(Text(_METHOD, "quiet"), self.cutoffs, *self._pairs, spacing=14))
+        self.cutoffs.changed.connect(self.confusion.show_cells)
+        self.cutoffs.chosen.connect(lambda new: session.change(partial(labelling.set_cutoffs, session.inbox, new)))
+        self.confusion.messages_chosen.connect(self.messages_chosen)
+        for bars in (self.spam_words, self.ham_words, self.senders):
+            bars.chosen.connect(self._search)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() > 40 * self.fontMetrics().height()
+        for pair in self._pairs:
+            pair.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
+
+    def start(self, state: State, kind: Kind) -> None:
+        self._have = "You have {:,} spam and {:,} ham.".format(*state.label_counts(kind))
+        for card in (self.cutoffs, self.confusion, self.curve, self.words, self.models):
+            card.say_instead("Measuring…")
+
+    def show_held_out(self, held_out: HeldOut | None) -> None:
+        if held_out:
+            self.cutoffs.show_scores(held_out)
+            self._curve.show_curve(held_out.curve)
+        for card in (self.cutoffs, self.confusion, self.curve):
+            card.say_instead(None if held_out else self._too_few(FEWEST_OF_EACH))
+
+    def show_words_and_rivals(self, found: tuple[list[TellingWord], list[Result]]) -> None:
+        words, results = found
+        longest = max((abs(word.information) for word in words), default=1)
+        bars = [
+            Bar(word.text, f"{word.spam:,} : {word.ham:,}", word.information / longest, word.text) for word in words
+        ]
+        self.spam_words.show_bars([bar for bar in bars if bar.share > 0])
+        self.ham_words.show_bars([bar for bar in bars[::-1] if bar.share < 0])
+        self.words.say_instead(None if words else self._too_few(FEWEST_OF_EACH))
+
+        mistakes = {_model_name(one.model): one.report.ham_lost + one.report.spam_missed for one in results}
+        if results:
+            mistakes["Calling everything ham"] = results[0].report.spam_caught + results[0].report.spam_missed
+            most, judged = max(mistakes.values()), results[0].held_out
+            self.rivals.show_bars(
+                [Bar(name, f"{count:,} of {judged:,}", count / most) for name, count in mistakes.items()]
+            )
+        self.models.say_instead(None if results else self._too_few(FEWEST_TO_COMPARE))
+
+    def show_spam_received(self, timeline: Timeline | None, senders: list[tuple[str, int]]) -> None:
+        if timeline:
+            self._timeline.show_timeline(timeline)
+        self.timeline.say_instead(None if timeline else "There is no spam with a date.")
+        self.senders.show_bars(
+            [Bar(name, counted(count, "message"), count / senders[0][1], name) for name, count in senders]
+        )
+        self.top_senders.say_instead(None if senders else "There is no spam with a sender.")
+
+    def _too_few(self, fewest: int) -> str:
+        return f"Too few labels for a sound figure: it takes {fewest} different spam and {fewest} ham. {self._have}"
+
+    def _search(self, term: str) -> None:
+        work = partial(browsing.find, self._session.inbox, f'"{term}"')
+        self._lane.run_latest(work, lambda ids: self.messages_chosen.emit(ids, f"With “{term}”"))
+
+
+def _model_name(model: str) -> str:
+    return "Triage" if model == "default" else f"{model.title()} Naive Bayes"

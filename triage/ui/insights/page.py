@@ -1,0 +1,88 @@
+"""Computes the insights in the background, for one kind of message at a time."""
+
+import importlib
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QButtonGroup, QWidget
+
+from triage.inbox import insights
+from triage.message import Kind
+from triage.ui import phrases
+from triage.ui.session import Session
+from triage.ui.widgets import STRETCH, Button, Line, column, row, rule, scrolling
+
+if TYPE_CHECKING:
+    from triage.ui.insights.board import Board
+
+
+class InsightsPage(QWidget):
+    messages_chosen = Signal(object, str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._lane = session, session.lane()
+        self._kind = Kind.EMAIL
+        self._measured: tuple[Kind, bytes] | None = None
+        self.board: Board | None = None
+        self.kinds = {kind: Button(phrases.KINDS[kind], partial(self._choose, kind)) for kind in Kind}
+        group = QButtonGroup(self)
+        for button in self.kinds.values():
+            button.setCheckable(True)
+            group.addButton(button)
+        self.activity = Line(role="quiet")
+        self._content = column(margins=(20, 16, 20, 20))
+        area = scrolling(self._content, "Insights")
+        top = row(Line("Insights", "heading"), self.activity, STRETCH, *self.kinds.values(), margins=(20, 10, 20, 10))
+        self.setLayout(column(top, rule(), area, spacing=0))
+        self.setFocusProxy(area)
+        session.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _choose(self, kind: Kind) -> None:
+        self._kind = kind
+        self._refresh()
+
+    def _refresh(self) -> None:
+        snapshot, inbox = self._session.snapshot, self._session.inbox
+        kinds = snapshot.state.kinds
+        if not (self.isVisible() and kinds):
+            return
+        if self.board is None:
+            self.activity.setText("Measuring…")
+            self._lane.run_latest(partial(importlib.import_module, "triage.ui.insights.board"), self._build)
+            return
+        self._kind = kind = self._kind if self._kind in kinds else kinds[0]
+        for one, button in self.kinds.items():
+            button.setHidden(len(kinds) < 2)
+            button.setChecked(one is kind)
+        board = self.board
+        board.cutoffs.show_cutoffs(snapshot.state.cutoffs)
+        if self._measured != (measured := (kind, snapshot.state.labels.tobytes())):  # not when only a cut-off has moved
+            self._measured = measured
+            self.activity.setText("Measuring…")
+            board.start(snapshot.state, kind)
+            self._lane.run_latest(partial(insights.held_out, inbox, kind), board.show_held_out)
+            self._lane.run(partial(insights.words_and_rivals, inbox, snapshot, kind), board.show_words_and_rivals)
+        self._lane.run(
+            lambda: (insights.timeline(snapshot, kind), insights.top_senders(inbox, snapshot, kind)), self._finish
+        )
+
+    def _build(self, module: object) -> None:
+        from triage.ui.insights.board import Board
+
+        if self.board is None:
+            self.board = Board(self._session)
+            self.board.messages_chosen.connect(self.messages_chosen)
+            self._content.addWidget(self.board)
+            self._content.addStretch(1)
+        self._refresh()
+
+    def _finish(self, result: tuple[insights.Timeline | None, list[tuple[str, int]]]) -> None:
+        assert self.board
+        self.board.show_spam_received(*result)
+        self.activity.setText("Measuring…" if self._lane.is_busy else "")

@@ -1,0 +1,195 @@
+"""The window: it lays out the pages, and routes commands to them."""
+
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget
+
+from triage.errors import TriageError
+from triage.inbox.browsing import Ids, View
+from triage.inbox.service import Inbox, default_path
+from triage.ui import dialogs, help, sidebar, theme
+from triage.ui.actions import Actions
+from triage.ui.browse_page import BrowsePage
+from triage.ui.check_dialog import CheckDialog
+from triage.ui.insights.page import InsightsPage
+from triage.ui.message_commands import MessageCommands
+from triage.ui.page import MessagePage
+from triage.ui.review_page import ReviewPage
+from triage.ui.rules_dialog import RulesDialog
+from triage.ui.session import Session
+from triage.ui.sidebar import Place, Sidebar
+from triage.ui.status_line import StatusLine
+from triage.ui.transfers import Transfers
+from triage.ui.welcome import Welcome
+
+
+class MainWindow(QMainWindow):
+    open_windows: ClassVar[list["MainWindow"]] = []
+
+    def __init__(self, inbox: Inbox) -> None:
+        super().__init__()
+        self.open_windows.append(self)
+        self.setWindowTitle("Triage" if inbox.path == default_path() else f"{inbox.path.name} – Triage")
+        self.setAcceptDrops(True)
+        self.session = session = Session(inbox, self)
+        self.commands = actions = Actions(self)
+        self.status, self.sidebar, self.welcome = StatusLine(session), Sidebar(session, actions), Welcome(actions)
+        self.browse, self.review = BrowsePage(session, actions), ReviewPage(session, actions)
+        self.insights = InsightsPage(session)
+        self.transfers = Transfers(self, session, self.status)
+        self.pages = QStackedWidget()
+        self._message_commands = MessageCommands(session, actions, self.pages.currentWidget)
+        self._check_dialog: CheckDialog | None = None
+        self._lay_out()
+        self._connect()
+        self.sidebar.choose(sidebar.ALL)
+        self._follow_changes()
+
+    def _lay_out(self) -> None:
+        for page in (self.browse, self.review, self.insights):
+            self.pages.addWidget(page)
+        self._panes = QSplitter(handleWidth=1)
+        self._panes.setObjectName("sidebar and page")
+        self._panes.addWidget(self.sidebar)
+        self._panes.addWidget(self.pages)
+        self._panes.setCollapsible(1, False)
+        self._panes.setStretchFactor(1, 1)
+        self._panes.setSizes([200, 1000])
+        self._whole = QStackedWidget()
+        self._whole.addWidget(self.welcome)
+        self._whole.addWidget(self._panes)
+        self.setCentralWidget(self._whole)
+        self.setStatusBar(self.status)
+        self.resize(
+            self.screen().availableSize().boundedTo(self.size().scaled(1240, 780, Qt.AspectRatioMode.IgnoreAspectRatio))
+        )
+        saved = theme.settings()
+        if isinstance(geometry := saved.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        for splitter in self.findChildren(QSplitter):
+            if isinstance(state := saved.value(splitter.objectName()), QByteArray):
+                splitter.restoreState(state)
+
+    def _connect(self) -> None:
+        actions, session, transfers = self.commands, self.session, self.transfers
+        for action, command in {
+            actions.import_files: transfers.choose_files,
+            actions.import_folder: transfers.choose_folder,
+            actions.samples: transfers.add_samples,
+            actions.check_message: self._check_message,
+            actions.export_view: lambda: transfers.export(self.browse.list.rows.ids),
+            actions.export_selection: self._export_selection,
+            actions.export_senders: transfers.export_senders,
+            actions.remove_source: self._remove_source,
+            actions.back_up: transfers.back_up,
+            actions.open_database: self._open_database,
+            actions.erase: transfers.erase_everything,
+            actions.quit: self.close,
+            actions.undo: session.undo,
+            actions.redo: session.redo,
+            actions.select_all: self.browse.list.selectAll,
+            actions.find: self._find,
+            actions.rules: lambda: RulesDialog(self, session).open(),
+            actions.shortcuts: partial(help.show_shortcuts, self, actions),
+            actions.about: partial(help.show_about, self, str(session.inbox.path)),
+            **{actions.places[place.name]: partial(self.go_to, place) for place in sidebar.PLACES},
+        }.items():
+            action.triggered.connect(lambda checked=False, command=command: command())
+        for page in (self.browse, self.review):
+            page.targets_changed.connect(self._message_commands.enable)
+        for chooser in (self.browse.reader, self.review.reader, self.insights, self.status):
+            chooser.messages_chosen.connect(self.show_messages)
+        self.pages.currentChanged.connect(self._message_commands.enable)
+        self.sidebar.chosen.connect(self._show_place)
+        session.changed.connect(self._follow_changes)
+        session.failed.connect(self._show_error, Qt.ConnectionType.QueuedConnection)
+
+    def go_to(self, place: Place) -> None:
+        self.sidebar.choose(place)
+        self.pages.setFocus()
+
+    def show_messages(self, ids: Ids, title: str) -> None:
+        self.sidebar.choose(None)
+        self.commands.remove_source.setEnabled(False)
+        self.browse.show_view(title, View.ALL, among=np.asarray(ids, np.int64))
+        self.pages.setCurrentWidget(self.browse)
+        self.browse.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # never a move, after which the source would delete it
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.transfers.offer_import([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self in self.open_windows:
+            saved = theme.settings()
+            saved.setValue("geometry", self.saveGeometry())
+            for splitter in self.findChildren(QSplitter):
+                saved.setValue(splitter.objectName(), splitter.saveState())
+            self.hide()
+            self.session.close()
+            self.open_windows.remove(self)
+
+    def _show_place(self, place: Place) -> None:
+        keep_keyboard = self.sidebar.list.hasFocus()
+        if place.view:
+            self.browse.show_view(place.name, place.view, place.source_id)
+        self.pages.setCurrentWidget(
+            self.browse if place.view else self.review if place is sidebar.REVIEW else self.insights
+        )
+        self.pages.setFocusProxy(self.pages.currentWidget() or self.browse)
+        self.commands.remove_source.setEnabled(place.source_id is not None)
+        self._message_commands.enable()
+        if not keep_keyboard:
+            self.pages.setFocus()
+
+    def _follow_changes(self) -> None:
+        actions, has_messages = self.commands, self.session.counts[View.ALL] > 0
+        for action in (actions.export_senders, actions.find, *actions.places.values()):
+            action.setEnabled(has_messages)
+        if self._whole.currentIndex() != has_messages:
+            self._whole.setCurrentIndex(has_messages)
+            self.go_to(sidebar.ALL) if has_messages else self.welcome.setFocus()
+
+    def _find(self) -> None:
+        if self.pages.currentWidget() is not self.browse:
+            self.go_to(sidebar.ALL)
+        self.browse.search.setFocus()
+        self.browse.search.selectAll()
+
+    def _check_message(self) -> None:
+        if self._check_dialog is None:
+            self._check_dialog = CheckDialog(self, self.session)
+            self._check_dialog.reader.messages_chosen.connect(self.show_messages)
+        self._check_dialog.open()
+
+    def _export_selection(self) -> None:
+        if isinstance(page := self.pages.currentWidget(), MessagePage):
+            self.transfers.export(page.targets())
+
+    def _remove_source(self) -> None:
+        if (place := self.sidebar.current) and place.source_id is not None:
+            self.transfers.remove_source(place.source_id, place.name)
+
+    def _open_database(self) -> None:
+        try:
+            if path := dialogs.choose_database(self):
+                MainWindow(Inbox(path)).show()
+                self.close()
+                self.deleteLater()
+        except TriageError as error:
+            self._show_error(str(error))
+
+    def _show_error(self, text: str) -> None:
+        if not any(box.isVisible() and box.informativeText() == text for box in self.findChildren(QMessageBox)):
+            dialogs.tell(self, "That did not work", text)

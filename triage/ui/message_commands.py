@@ -1,0 +1,92 @@
+"""What the Message menu does, on whichever page is showing."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from triage.inbox import labelling
+from triage.inbox.browsing import View
+from triage.message import Label, tidy
+from triage.ui import phrases, theme
+from triage.ui.actions import Actions
+from triage.ui.browse_page import BrowsePage
+from triage.ui.dialogs import Dialog
+from triage.ui.highlighted_text import shortened
+from triage.ui.page import MessagePage
+from triage.ui.session import Session
+from triage.ui.widgets import column
+
+_RAW_BYTES = 1_000_000
+
+
+class MessageCommands:
+    def __init__(self, session: Session, actions: Actions, showing: Callable[[], QWidget | None]) -> None:
+        self._session, self._actions, self._showing = session, actions, showing
+        commands: dict[QAction, Callable[[MessagePage], None]] = {
+            actions.spam: partial(self._label, Label.SPAM, False),
+            actions.ham: partial(self._label, Label.HAM, False),
+            actions.spam_with_copies: partial(self._label, Label.SPAM, True),
+            actions.ham_with_copies: partial(self._label, Label.HAM, True),
+            actions.clear: lambda page: session.label(page.targets(), None),
+            actions.keep: partial(self._confirm, False),
+            actions.flip: partial(self._confirm, True),
+            actions.skip: lambda page: page.move_on(None),
+            actions.back: lambda page: page.go_back(),
+            actions.always_spam: partial(self._set_rule, Label.SPAM),
+            actions.always_ham: partial(self._set_rule, Label.HAM),
+            actions.raw_source: _show_raw_source,
+        }
+        for action, command in commands.items():
+            action.triggered.connect(lambda checked=False, command=command: (page := self._page()) and command(page))
+
+    def enable(self) -> None:
+        actions, page = self._actions, self._page()
+        has_targets, account = bool(page and len(page.targets())), page and page.account()
+        is_list = isinstance(page, BrowsePage)
+        for some, is_possible in (
+            ((actions.spam, actions.ham, actions.spam_with_copies, actions.ham_with_copies), has_targets),
+            ((actions.clear, actions.skip), has_targets),
+            ((actions.keep, actions.flip), has_targets and _checks_labels(page)),
+            ((actions.back,), page and page.can_go_back()),
+            ((actions.always_spam, actions.always_ham), account and account.message.sender),
+            ((actions.raw_source,), account),
+            ((actions.export_selection,), has_targets),
+            ((actions.export_view, actions.select_all), is_list),
+        ):
+            for action in some:
+                action.setEnabled(bool(is_possible))
+
+    def _page(self) -> MessagePage | None:
+        return page if isinstance(page := self._showing(), MessagePage) else None
+
+    def _label(self, label: Label, with_copies: bool, page: MessagePage) -> None:
+        ids = np.concatenate([page.targets(), page.near_copies()]) if with_copies else page.targets()
+        page.move_on(label)
+        self._session.label(ids, label, confirmed=_checks_labels(page))
+
+    def _confirm(self, flip: bool, page: MessagePage) -> None:
+        self._session.edit(partial(labelling.confirm, self._session.inbox, page.targets(), flip=flip))
+        page.move_on(None)
+
+    def _set_rule(self, label: Label, page: MessagePage) -> None:
+        if (account := page.account()) and account.message.sender:
+            self._session.edit(partial(labelling.set_rule, self._session.inbox, account.message.sender, label))
+
+
+def _checks_labels(page: MessagePage | None) -> bool:
+    return isinstance(page, BrowsePage) and page.query.view is View.SUSPECTS
+
+
+def _show_raw_source(page: MessagePage) -> None:
+    if account := page.account():
+        raw = account.message.raw
+        source = account.message.text if raw is None else tidy(raw[:_RAW_BYTES].decode(errors="replace"))
+        dialog, text = Dialog(page, "Raw source", 46, 32), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        text.setAccessibleName("Raw source")
+        text.setStyleSheet(f"font: {theme.font(0.95).pointSizeF():.1f}pt monospace")
+        text.setPlainText(phrases.visible(shortened(source)))
+        dialog.setLayout(column(text, margins=(10, 10, 10, 10)))
+        dialog.open()

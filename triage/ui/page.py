@@ -1,0 +1,37 @@
+"""What the window's commands need from a page that shows messages."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from triage.inbox.browsing import Ids
+from triage.inbox.explaining import Account
+from triage.message import Label
+from triage.ui.reader import Reader
+
+
+class MessagePage(QWidget):
+    targets_changed = Signal()
+    reader: Reader
+
+    def targets(self) -> Ids:
+        """Return the messages that a command would act on."""
+        raise NotImplementedError
+
+    def move_on(self, given: Label | None) -> None:
+        """Go to the next message, after this label was given or none."""
+        raise NotImplementedError
+
+    def go_back(self) -> None:
+        raise NotImplementedError
+
+    def can_go_back(self) -> bool:
+        raise NotImplementedError
+
+    def account(self) -> Account | None:
+        """Return the one target, once it is on show."""
+        account = self.reader.account
+        return account if account and self.targets()[:2].tolist() == [account.id] else None
+
+    def near_copies(self) -> Ids:
+        return self.reader.in_depth.near_copies if self.account() and self.reader.in_depth else np.zeros(0, np.int64)

@@ -1,0 +1,117 @@
+"""One message with its verdict, its highlights and the reasons."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from triage.inbox import explaining
+from triage.inbox.explaining import Account, Depth, WordReport
+from triage.inbox.snapshot import Snapshot
+from triage.ui import phrases, theme
+from triage.ui.highlighted_text import HighlightedText
+from triage.ui.session import Session
+from triage.ui.why_panel import WhyPanel
+from triage.ui.widgets import Line, column, row, rule
+from triage.ui.word_inspector import WordInspector
+
+
+class Reader(QWidget):
+    shown = Signal()  # `account` or `in_depth` has changed
+    messages_chosen = Signal(object, str)
+
+    def __init__(self, session: Session, name: str, *tools: QWidget, scale: float = 1.08) -> None:
+        super().__init__()
+        self._session = session
+        self._loading, self._digging = session.lane(), session.lane()
+        self._wanted: int | None = None
+        self._ready: dict[int, Account] = {}  # the likely next ones, loaded ahead
+        self._likely_next: Sequence[int] = ()
+        self.account: Account | None = None
+        self.in_depth: Depth | None = None
+
+        self.headline, self.details = Line(role="heading"), Line(role="quiet")
+        self.text, self.why = HighlightedText(scale), WhyPanel()
+        self.splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
+        self.splitter.setObjectName(name)
+        for stretch, part in ((1, self.text), (0, self.why)):
+            self.splitter.addWidget(part)
+            self.splitter.setStretchFactor(self.splitter.count() - 1, stretch)
+        self.splitter.setCollapsible(0, False)
+        self.splitter.setSizes([300, 265])
+        top = row(column(self.headline, self.details, spacing=0), *tools, spacing=6, margins=(20, 9, 12, 9))
+        top.setStretch(0, 1)
+        self.setLayout(column(top, rule(), self.splitter, spacing=0))
+
+        self.text.word_clicked.connect(self._inspect)
+        self.why.word_chosen.connect(self._inspect)
+        self.why.message_chosen.connect(lambda message_id: self.messages_chosen.emit([message_id], "A similar message"))
+        session.changed.connect(self._reload)
+        theme.current.changed.connect(self._show_standing)
+
+    def open(self, message_id: int | None, likely_next: Sequence[int] = ()) -> None:
+        is_new, self._wanted, self._likely_next = message_id != self._wanted, message_id, likely_next
+        if message_id is None:
+            self.account = self.in_depth = None
+        elif is_new and message_id in self._ready:
+            self.show_account(self._ready[message_id])
+        if is_new:
+            self._reload()
+        else:
+            self._load_ahead()
+
+    def show_account(self, account: Account) -> None:
+        is_new = self.account is None or self.account.id != account.id or account.id is None
+        earlier, self.account = self.account, account
+        if is_new:
+            self.in_depth = None
+        if is_new or (earlier and earlier.explanation != account.explanation):
+            self.text.show_message(account.message, account.explanation.words if account.explanation else [])
+        self.why.show_account(account, is_new=is_new)
+        self._show_standing()
+        self.shown.emit()
+        work = partial(explaining.depth, self._session.inbox, self._session.snapshot, account)
+        self._digging.run_latest(work, partial(self._show_depth, account))
+
+    def _reload(self) -> None:
+        if self._wanted is not None:
+            self._loading.run_latest(partial(self._load, self._session.snapshot, self._wanted), self._loaded)
+            self._load_ahead()
+
+    def _load_ahead(self) -> None:
+        self._ready = {number: account for number, account in self._ready.items() if number in self._likely_next}
+        for message_id in self._likely_next:
+            self._loading.run(partial(self._load, self._session.snapshot, message_id), self._loaded)
+
+    def _load(self, snapshot: Snapshot, message_id: int) -> Account | None:
+        return explaining.account(self._session.inbox, snapshot, message_id)
+
+    def _loaded(self, account: Account | None) -> None:
+        if account and account.id == self._wanted:
+            self.show_account(account)
+        elif account and account.id and account.id in self._likely_next:
+            self._ready[account.id] = account
+
+    def _show_standing(self) -> None:
+        if account := self.account:
+            standing, message = account.standing, account.message
+            self.headline.colour = theme.current.colours.of(phrases.sorted_as(standing))
+            self.headline.setText(phrases.headline(standing))
+            self.headline.update()
+            details = phrases.KINDS[message.kind], phrases.long_date(message.date) if message.date else None
+            self.details.setText(" · ".join(filter(None, details)))
+
+    def _show_depth(self, account: Account, depth: Depth) -> None:
+        if account is self.account:
+            self.in_depth = depth
+            self.why.show_depth(account, depth)
+            self.shown.emit()
+
+    def _inspect(self, word: str, near: QPoint) -> None:
+        def show(report: WordReport) -> None:
+            WordInspector(self, report, near).messages_chosen.connect(self.messages_chosen)
+
+        if self.account:
+            session, kind = self._session, self.account.message.kind
+            self._loading.run(partial(explaining.about_word, session.inbox, session.snapshot, kind, word), show)

@@ -1,0 +1,117 @@
+"""One question at a time, large, with a strip that shows what the answers are achieving."""
+
+import numpy as np
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QProgressBar, QStackedWidget
+
+from triage.inbox.browsing import Ids, View
+from triage.inbox.wording import counted
+from triage.message import Label
+from triage.ui.actions import Actions
+from triage.ui.page import MessagePage
+from triage.ui.reader import Reader
+from triage.ui.session import Session
+from triage.ui.widgets import STRETCH, ActionButton, Line, MenuButton, Placeholder, Text, column, panel, row, rule
+
+
+class ReviewPage(MessagePage):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._sitting = session, session.sitting
+        self.given, self.unsure, self.right = Line(role="heading"), Line(role="heading"), Line(role="heading")
+        self._unsure_caption = Line(role="quiet")
+        self.sorted_share = QProgressBar(textVisible=False)
+        self.sorted_share.setAccessibleName("Share of messages sorted")
+        figures = row(spacing=24)
+        for figure, caption in (
+            (self.given, Line("labels given", "quiet")),
+            (self.unsure, self._unsure_caption),
+            (self.right, Line("recent guesses were right", "quiet")),
+        ):
+            figures.addLayout(column(figure, caption, spacing=0), 1)
+        self.advice = Text(role="note")
+        strip = panel(column(figures, self.sorted_share, self.advice, margins=(20, 10, 20, 12)), "strip")
+
+        self.copies = Line(role="quiet")
+        self.reader = Reader(
+            session, "review", self.copies, MenuButton("More commands", "more", actions.message_menu), scale=1.3
+        )
+        self.reader.shown.connect(self._show_copies)
+        self.done = Placeholder()
+        self._middle = QStackedWidget()
+        self._middle.addWidget(self.done)
+        self._middle.addWidget(self.reader)
+        keys = row(
+            ActionButton(actions.back, "Back", icon="back"),
+            STRETCH,
+            ActionButton(actions.spam, "Spam", "spam", "spam", large=True),
+            ActionButton(actions.ham, "Ham", "ham", "ham", large=True),
+            STRETCH,
+            ActionButton(actions.skip, "Skip", icon="skip"),
+            margins=(20, 9, 20, 9),
+        )
+        self.setLayout(column(strip, self._middle, rule(), keys, spacing=0))
+        self.setFocusProxy(self.reader.text)
+        session.asking.connect(self._show_question)
+        session.changed.connect(self._show_progress)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._sitting.drop_answered_elsewhere(self._session.snapshot)
+        self._show_question()
+
+    def hideEvent(self, event: object) -> None:
+        self.reader.open(None)
+
+    def targets(self) -> Ids:
+        return np.array([] if self._sitting.current is None else [self._sitting.current], np.int64)
+
+    def move_on(self, given: Label | None) -> None:
+        if given:
+            self._sitting.answer(given, self._session.snapshot)
+        else:
+            self._sitting.skip(self._session.snapshot)
+            self._session.refresh()  # for more questions
+        self._show_question()
+
+    def go_back(self) -> None:
+        self._sitting.go_back()
+        self._show_question()
+
+    def can_go_back(self) -> bool:
+        return self._sitting.can_go_back
+
+    def _show_question(self) -> None:
+        if not self.isVisible():
+            return
+        snapshot, current = self._session.snapshot, self._sitting.current
+        self.reader.open(current, self._sitting.waiting(snapshot)[:2])
+        self._middle.setCurrentWidget(self.done if current is None else self.reader)
+        if not snapshot.is_fresh:
+            self.done.say("Choosing a question…")
+        else:
+            self.done.say("Nothing left to ask", "Every message has a label, or was skipped in this sitting.")
+        self._show_progress()
+        self.targets_changed.emit()
+
+    def _show_progress(self) -> None:
+        snapshot, counts, guesses = self._session.snapshot, self._session.counts, self._sitting.recent_guesses()
+        unsure, first = counts[View.UNSURE], self._sitting.first_unsure
+        self.given.setText(f"{np.count_nonzero(snapshot.state.is_click & (snapshot.state.labels != 0)):,}")
+        self.unsure.setText(f"{unsure:,}")
+        self._unsure_caption.setText(f"unsure, down from {first:,}" if unsure < first else "unsure")
+        self.right.setText(f"{sum(guesses)} of {len(guesses)}" if guesses else "–")
+        self.sorted_share.setRange(0, max(counts[View.ALL], 1))
+        self.sorted_share.setValue(counts[View.ALL] - unsure)
+        if snapshot.judgement and not unsure:
+            self.advice.say("Everything is sorted. You can stop here, or go on to check the closest calls.")
+        elif self._sitting.has_stopped_paying(snapshot):
+            self.advice.say("More labels have stopped paying off. You can stop here; what is left is under Unsure.")
+        else:
+            self.advice.say(None)
+
+    def _show_copies(self) -> None:
+        count = len(self.near_copies())
+        them = f"{count:,} near-copies" if count > 1 else counted(count, "near-copy")
+        self.copies.setText(f"{them}: Shift+S or Shift+H labels them too" if count else "")
+        self.targets_changed.emit()

@@ -1,0 +1,185 @@
+"""The open inbox as the widgets see it: the newest snapshot, and the edits that lead to the next."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from triage.inbox import browsing, housekeeping, labelling, sitting
+from triage.inbox.browsing import Ids, View
+from triage.inbox.housekeeping import Source
+from triage.inbox.labelling import Edit, History
+from triage.inbox.service import Inbox
+from triage.inbox.sitting import Questions, Sitting
+from triage.inbox.snapshot import Snapshot
+from triage.inbox.wording import counted
+from triage.message import Label
+from triage.ui.background import Lane
+
+_POLL_MILLISECONDS = 1000
+_SETTLE_MILLISECONDS = 15  # lets the next message be painted before the retraining takes the cores
+_PATIENCE_SECONDS = 3
+
+
+class Notice(NamedTuple):
+    text: str
+    moved: Ids | None = None
+    can_undo: bool = False
+
+
+class Session(QObject):
+    changed = Signal()
+    sources_changed = Signal()
+    asking = Signal()  # the sitting has moved on, or has new questions
+    learning = Signal(bool)
+    notice = Signal(object)
+    failed = Signal(str)
+
+    def __init__(self, inbox: Inbox, parent: QObject) -> None:
+        super().__init__(parent)
+        self.inbox = inbox
+        self.history = History(inbox)
+        self.sitting = Sitting()
+        self.snapshot = inbox.snapshot()
+        self.counts = browsing.counts(self.snapshot)
+        self.sources: list[Source] = []
+        self.is_importing = False
+        self._lanes: list[Lane] = []
+        self._writes, self._learning, self._watching, self._indexing = (self.lane() for _ in range(4))
+        self._before_edits: Snapshot | None = None
+        self._edits: list[tuple[str, Ids]] = []
+        self._retrain_soon = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
+        self._retrain_soon.timeout.connect(self._retrain)
+        self._retrain_soon.start()
+        self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._poll.timeout.connect(self._look_for_changes)
+        self._poll.start()
+        self._watching.failed.connect(self._poll.stop)  # say it once, not every second
+        self._load_sources()
+
+    def lane(self) -> Lane:
+        lane = Lane(self)
+        lane.failed.connect(self._report)
+        self._lanes.append(lane)
+        return lane
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self._retrain_soon.isActive() or any(lane.is_busy for lane in self._lanes))
+
+    def close(self) -> None:
+        """Save every label that was given, and drop all other work."""
+        self._poll.stop()
+        self._retrain_soon.stop()
+        for lane in self._lanes:
+            lane.stop(finish_waiting=lane is self._writes)
+        self.inbox.closing.set()
+        self._writes.wait()
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        for lane in self._lanes:
+            lane.wait(max(deadline - time.monotonic(), 0))
+        self.inbox.close()
+
+    def label(self, ids: Ids, label: Label | None, *, confirmed: bool = False) -> None:
+        self.edit(lambda: labelling.label(self.inbox, ids, label, confirmed=confirmed))
+
+    def edit(self, make: Callable[[], Edit]) -> None:
+        self._write(lambda: self.history.record(make()), "")
+
+    def undo(self) -> None:
+        self._write(self.history.undo, "Undone: ")
+
+    def redo(self) -> None:
+        self._write(self.history.redo, "Redone: ")
+
+    def change(self, work: Callable[[], object]) -> None:
+        """Write something that is no step of the history."""
+        self._writes.run(work, lambda _: self.refresh())
+
+    def refresh(self) -> None:
+        self._poll.start()
+        self._watching.run(self._current, self._refreshed)
+
+    def _refreshed(self, current: tuple[Snapshot, dict[View, int]]) -> None:
+        self._adopt(*current)
+        if not self.is_importing:
+            self._retrain_soon.start()
+
+    def _look_for_changes(self) -> None:
+        if not (self._watching.is_busy or self._writes.is_busy):
+            known = self.snapshot
+            self._watching.run(lambda: self.inbox.has_changed_since(known), lambda has: self.refresh() if has else None)
+
+    def _current(self) -> tuple[Snapshot, dict[View, int]]:
+        snapshot = self.inbox.snapshot()
+        return snapshot, browsing.counts(snapshot)
+
+    def _write(self, work: Callable[[], Edit | None], lead: str) -> None:
+        def written(result: tuple[Edit | None, tuple[Snapshot, dict[View, int]]]) -> None:
+            edit, current = result
+            if edit is None:
+                return
+            said = f"{lead}{edit.description[0].lower() if lead else edit.description[0]}{edit.description[1:]}."
+            self._before_edits = self._before_edits or self.snapshot
+            self._edits.append((said, edit.ids))
+            self._adopt(*current)
+            if work == self.history.undo:
+                self.sitting.take_back(edit.ids)
+                self.asking.emit()
+            self.notice.emit(Notice(said, can_undo=bool(self.history.done)))
+            self._retrain_soon.start()
+
+        self._writes.run(lambda: (work(), self._current()), written)
+
+    def _retrain(self) -> None:
+        """Labels that arrive during a retraining are all taken in by the one after it."""
+        skipped = list(self.sitting.skipped)
+
+        def work() -> tuple[Questions, tuple[Snapshot, dict[View, int]]]:
+            return sitting.upcoming(self.inbox.judged(), skipped), self._current()
+
+        self.learning.emit(True)
+        self._learning.run_latest(work, self._retrained)
+
+    def _retrained(self, result: tuple[Questions, tuple[Snapshot, dict[View, int]]]) -> None:
+        questions, current = result
+        self._adopt(*current)
+        self.sitting.refill(questions, self.snapshot)
+        self.asking.emit()
+        self.learning.emit(self._learning.is_busy)
+        if self._before_edits and self.snapshot.is_fresh:
+            moved = self.snapshot.moved_since(self._before_edits, np.concatenate([ids for _, ids in self._edits]))
+            said = f"{self._edits[-1][0]} {counted(len(moved), 'other message')} changed verdict."
+            self.notice.emit(
+                Notice(said.replace(" 0 other messages", " No other message"), moved, bool(self.history.done))
+            )
+            self._before_edits, self._edits = None, []
+        self._index_more(not self._indexing.is_busy)
+
+    def _adopt(self, snapshot: Snapshot, counts: dict[View, int]) -> None:
+        """Lanes finish in any order, so take only what is newer."""
+        earlier = self.snapshot
+        self.snapshot = snapshot.merged(earlier)
+        if self.snapshot is not earlier:
+            self.counts = counts if self.snapshot is snapshot else browsing.counts(self.snapshot)
+            if self.snapshot.state.revision.messages != earlier.state.revision.messages:
+                self._load_sources()
+            self.changed.emit()
+
+    def _load_sources(self) -> None:
+        def loaded(sources: list[Source]) -> None:
+            self.sources = sources
+            self.sources_changed.emit()
+
+        self._watching.run(lambda: housekeeping.sources(self.inbox), loaded)
+
+    def _index_more(self, go_on: bool) -> None:
+        if go_on and not self.is_importing:
+            self._indexing.run(lambda: browsing.index_more(self.inbox), self._index_more)
+
+    def _report(self, text: str) -> None:
+        self.learning.emit(self._learning.is_busy)
+        if text:
+            self.failed.emit(text)

@@ -1,0 +1,128 @@
+"""The views with their counts, and the sources."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu, QStyledItemDelegate, QStyleOptionViewItem
+
+from triage.inbox.browsing import View
+from triage.ui import icons, painting, phrases, theme
+from triage.ui.actions import Actions
+from triage.ui.painting import Index
+from triage.ui.session import Session
+from triage.ui.widgets import Button, column
+
+
+class Place(NamedTuple):
+    name: str
+    icon: str = ""  # none for a heading
+    view: View | None = None
+    source_id: int | None = None
+
+
+REVIEW, INSIGHTS, ALL = Place("Review", "review"), Place("Insights", "insights"), Place("All", "all", View.ALL)
+PLACES = [
+    REVIEW,
+    Place("Unsure", "unsure", View.UNSURE),
+    Place("Spam", "spam", View.SPAM),
+    Place("Ham", "ham", View.HAM),
+    ALL,
+    Place("Check labels", "suspects", View.SUSPECTS),
+    INSIGHTS,
+]
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, sidebar: "Sidebar") -> None:
+        super().__init__(sidebar)
+        self._sidebar = sidebar
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(40, option.fontMetrics.height() + 13)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        place, colours, line = self._sidebar.places[index.row()], theme.current.colours, option.fontMetrics.height()
+        room: QRect = option.rect.adjusted(10, 0, -10, 0)
+        painter.save()
+        if place.icon:
+            painting.row_ground(painter, option, option.rect.adjusted(0, 1, 0, -1))
+            tones = {"spam": colours.spam, "ham": colours.ham, "unsure": colours.unsure, "review": colours.accent}
+            glyph = QRect(room.left(), room.center().y() - line // 2 + 1, line, line)
+            icons.paint(painter, place.icon, tones.get(place.icon, colours.quiet), glyph)
+            count = self._sidebar.count(place)
+            taken = painting.write(
+                painter, room, f"{count:,}" if count else "", colours.quiet, theme.font(0.92), painting.RIGHT
+            )
+            painting.write(painter, room.adjusted(line + 9, 0, -taken - 4, 0), place.name, colours.text, theme.font())
+        else:
+            painting.write(painter, room.adjusted(0, 9, 0, 0), place.name, colours.quiet, theme.font(0.85, bold=True))
+        painter.restore()
+
+
+class Sidebar(QFrame):
+    chosen = Signal(object)
+
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        self._session, self._actions = session, actions
+        self.places: list[Place] = []
+        self.list = QListWidget()
+        self.list.setAccessibleName("Views and sources")
+        self.list.setItemDelegate(_Painter(self))
+        self.list.setMouseTracking(True)
+        self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.list.customContextMenuRequested.connect(self._offer_commands)
+        self.list.currentRowChanged.connect(lambda row: self.chosen.emit(self.current) if self.current else None)
+        add = Button("Import…", actions.import_files.trigger, icon="import")
+        self.setLayout(column(self.list, add, margins=(8, 8, 8, 10)))
+        session.sources_changed.connect(self._list_places)
+        session.changed.connect(self._show_counts)
+        self._list_places()
+
+    @property
+    def current(self) -> Place | None:
+        return self.places[row] if (row := self.list.currentRow()) >= 0 else None
+
+    def choose(self, place: Place | None) -> None:
+        self.list.setCurrentRow(self.places.index(place) if place else -1)
+
+    def count(self, place: Place) -> int:
+        if place.source_id is not None:
+            return next((source.size for source in self._session.sources if source.id == place.source_id), 0)
+        return self._session.counts[place.view] if place.view else 0
+
+    def _list_places(self) -> None:
+        sources = [Place(phrases.visible(one.name), "source", View.ALL, one.id) for one in self._session.sources]
+        places, current = [*PLACES, *([Place("Sources")] if sources else []), *sources], self.current
+        if places != self.places:
+            self.list.blockSignals(True)
+            self.list.clear()
+            self.places = places
+            for place in places:
+                item = QListWidgetItem(self.list)
+                if not place.icon:
+                    item.setFlags(Qt.ItemFlag.NoItemFlags)
+            self.choose(current if current in places else None)
+            self.list.blockSignals(False)
+            if current and current not in places:
+                self.choose(ALL)
+        self._show_counts()
+
+    def _show_counts(self) -> None:
+        for row, place in enumerate(self.places):
+            said = f"{place.name}, {self.count(place):,}" if place.view else place.name
+            self.list.item(row).setData(Qt.ItemDataRole.AccessibleTextRole, said)
+        self.list.viewport().update()
+
+    def _offer_commands(self, point: QPoint) -> None:
+        if self.current and self.current.view:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addActions(
+                [one for one in (self._actions.export_view, self._actions.remove_source) if one.isEnabled()]
+            )
+            menu.popup(self.list.viewport().mapToGlobal(point))
