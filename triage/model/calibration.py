@@ -11,6 +11,7 @@ _SLOPE_FIRMNESS = 10.0  # how hard the mean slope is held to the usual one
 _GROUP_FIRMNESS = 3.0  # how hard each group's slope is held to the mean
 _BASELINE_FIRMNESS = 0.1
 _MOST_SPAM_TO_HAM = 2.0
+_DOUBTFUL = 2.0
 
 
 class Calibration(NamedTuple):
@@ -19,6 +20,9 @@ class Calibration(NamedTuple):
 
     def log_odds(self, group_scores: Floats) -> Floats:
         return group_scores @ self.slopes + self.baseline
+
+    def scaled(self, factor: float) -> "Calibration":
+        return Calibration(self.slopes * factor, self.baseline * factor)
 
 
 def calibrate(group_scores: Floats, is_spam: Bools) -> Calibration:
@@ -44,3 +48,15 @@ def calibrate(group_scores: Floats, is_spam: Bools) -> Calibration:
             break
     # A negative slope would paint the words of spam as ham.
     return Calibration(np.maximum(fitted[:-1], 0), float(fitted[-1]))
+
+
+def boldness(is_spam: Bools, left_out: Floats, unlabelled: Floats) -> float:
+    """Say how far to stretch the fitted log odds, given those of the examples and of some unlabelled messages.
+
+    A few good messages cannot show how odd good messages get, so they make for caution. Many make the fit timid, since
+    it leaves out just the example that mattered most. So do examples picked for being harder than the rest.
+    """
+    ham = int(np.sum(~is_spam))
+    experience = ham / (ham + 25)
+    harder = max(float(np.mean(np.abs(left_out) < _DOUBTFUL) - np.mean(np.abs(unlabelled) < _DOUBTFUL)), 0)
+    return 0.6 + experience * (0.65 + 0.8 * experience * harder)

@@ -6,7 +6,7 @@ import numpy as np
 
 from triage.model.arrays import Bools, Floats, Ints, sigmoid
 from triage.model.bayes import Counts, group_scores
-from triage.model.calibration import Calibration, calibrate
+from triage.model.calibration import Calibration, boldness, calibrate
 from triage.model.features import Features
 
 _FIRST_IMPORTANCE = 0.05
@@ -16,6 +16,7 @@ _MOST_WATCHED = 4000
 _GUESS_ROUND = 2
 _GUESS_IMPORTANCE = 0.05
 _GUESS_MARGIN = 0.5
+_LABELS_TO_TRUST_GUESSES = 80  # of each class; with few, wrong guesses feed on themselves
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,12 @@ def train(
             rows = np.sort(np.argsort(-errors, kind="stable")[:_MOST_WATCHED])
             watched = examples.take(rows)
         if round_number == _GUESS_ROUND and unlabelled:
-            _count_guesses(counts, calibration, unlabelled)
+            _count_guesses(counts, calibration, unlabelled, is_spam)
         counts.add(watched, is_spam[rows], errors[rows])
         importance[rows] += errors[rows]
-    return Trained(Filter(counts.weights(), calibration), log_odds)
+    weights = counts.weights()
+    others = Filter(weights, calibration).log_odds(unlabelled) if unlabelled else log_odds
+    return Trained(Filter(weights, calibration.scaled(boldness(is_spam, log_odds, others))), log_odds)
 
 
 def guesses_wanted(examples: int) -> int:
@@ -70,11 +73,12 @@ def guesses_wanted(examples: int) -> int:
     return max(2500 - 3 * examples, 0)
 
 
-def _count_guesses(counts: Counts, calibration: Calibration, unlabelled: Features) -> None:
+def _count_guesses(counts: Counts, calibration: Calibration, unlabelled: Features, is_spam: Bools) -> None:
     """Count unlabelled messages a little, under the filter's own guess. They teach it words that no label has."""
     nothing = np.zeros(len(unlabelled))
     log_odds = calibration.log_odds(counts.left_out_scores(unlabelled, nothing > 0, nothing))
-    counts.add(unlabelled, log_odds > 0, _GUESS_IMPORTANCE * (np.abs(log_odds) > _GUESS_MARGIN))
+    trust = min(np.bincount(is_spam).min() / _LABELS_TO_TRUST_GUESSES, 1)
+    counts.add(unlabelled, log_odds > 0, trust * _GUESS_IMPORTANCE * (np.abs(log_odds) > _GUESS_MARGIN))
 
 
 def distinct(copy_keys: Ints, rows: Ints) -> Ints:
