@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 import orjson
 
@@ -52,19 +52,19 @@ def end_progress() -> None:
         print("\r" + " " * 40 + "\r", end="", file=sys.stderr)
 
 
-def json_line(value: Mapping[str, object]) -> None:
-    line = orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE)
-    if b"\xc2" in line:  # JSON lets these controls through, and some terminals obey them
-        line = _C1_CONTROL.sub(lambda found: b"\\u%04x" % found[0][1], line)
-    sys.stdout.buffer.write(line)
+def json_lines(values: Iterable[Mapping[str, object]]) -> None:
+    lines = (orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE) for value in values)
+    while some := b"".join(islice(lines, 100)):
+        # JSON lets these controls through, and some terminals obey them.
+        sys.stdout.buffer.write(_C1_CONTROL.sub(lambda found: b"\\u%04x" % found[0][1], some))
 
 
 def records(found: Iterable[Record], as_json: bool) -> None:
+    if as_json:
+        json_lines(found)
+        return
     width = shutil.get_terminal_size((160, 0)).columns
     for record in found:
-        if as_json:
-            json_line(record)
-            continue
         standing = f"{record['label']} (label)" if record["label"] else record["verdict"]
         parts = filter(None, (record["sender"], record["subject"], record["text"][: 2 * width]))
         number = record["position"] if record["id"] is None else record["id"]
@@ -73,10 +73,10 @@ def records(found: Iterable[Record], as_json: bool) -> None:
 
 
 def table(rows: Sequence[Mapping[str, object]], as_json: bool) -> None:
-    for row in rows:
-        if as_json:
-            json_line(row)
-        else:
+    if as_json:
+        json_lines(rows)
+    else:
+        for row in rows:
             print("\t".join(inert(" ".join(str(value).split())) for value in row.values()))
 
 
@@ -88,7 +88,7 @@ def account(about: Account, as_json: bool) -> None:
     if as_json:
         words = [word._asdict() for word in why.words]
         signals = [{"name": signal.name, "weight": signal.weight} for signal in why.signals]
-        json_line({"log_odds": why.log_odds, "baseline": why.baseline, "words": words, "signals": signals})
+        json_lines([{"log_odds": why.log_odds, "baseline": why.baseline, "words": words, "signals": signals}])
         return
     for field, lead in (("sender", "From: "), ("subject", "Subject: "), ("text", "\n")):
         if value := getattr(about.message, field):
@@ -122,8 +122,7 @@ def _coloured(text: str, words: list[Word]) -> str:
 
 def results(found: Sequence[Result], as_json: bool) -> None:
     if as_json:
-        for *about, report in found:
-            json_line(dict(zip(Result._fields, about, strict=False)) | report._asdict())
+        json_lines(dict(zip(Result._fields, about, strict=False)) | report._asdict() for *about, report in found)
         return
     for kind, grouped in groupby(found, lambda result: result.kind):
         models = list(grouped)

@@ -1,5 +1,6 @@
 """Parse messages and extract their features, on every core when there are enough to be worth it."""
 
+import gc
 import hashlib
 import multiprocessing
 import os
@@ -108,5 +109,6 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl+C
     threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -14,6 +14,7 @@ Ints = NDArray[np.integer[Any]]
 Hashes = NDArray[np.integer[Any]]  # always uint32, which the type checker loses in a shift
 Signs = NDArray[np.int8]  # 1 for spam, -1 for ham, 0 for neither
 
+_Value = TypeVar("_Value", bound=np.generic)
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
@@ -22,6 +23,10 @@ _threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
 def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
     """Map over several cores, which numpy frees from the interpreter's lock. `work` must not call this again."""
     return list(_threads.map(work, items))
+
+
+def look_up(table: NDArray[_Value], places: Ints) -> NDArray[_Value]:
+    return table.take(places, axis=0, mode="wrap")  # the mode that spends least on checking
 
 
 def sigmoid(log_odds: Floats) -> Floats:

@@ -1,27 +1,42 @@
 """Naive Bayes: count features in spam and in ham, weigh each by its log likelihood ratio, and add the weights up."""
 
-import numpy as np
+from typing import NamedTuple
 
-from triage.model.arrays import Bools, Floats, in_parallel, sum_runs
+import numpy as np
+from numpy.typing import NDArray
+
+from triage.model.arrays import Bools, Floats, Ints, in_parallel, look_up, sum_runs
 from triage.model.evidence import BUCKETS
 from triage.model.features import Features
 
 SMOOTHING = 0.5
 _LENGTH_POWER = 0.75
 _LOUDNESS_POWER = 0.4
+_STEP = 2.0**-10
+
+
+class Weights(NamedTuple):
+    """Every feature's weight. Whole steps halve the table, so that it fits the processor's cache."""
+
+    steps: NDArray[np.int16]
+
+    def of(self, buckets: Ints) -> Floats:
+        weights = look_up(self.steps, buckets).astype(np.float32)
+        weights *= _STEP
+        return weights
 
 
 class Counts:
-    """How much ham (row 0) and spam (row 1) each feature was seen in. Messages count by their importance."""
+    """How much ham and how much spam each feature was seen in. Messages count by their importance."""
 
     def __init__(self) -> None:
-        self.of_feature = np.zeros((2, BUCKETS), np.float32)
+        self.of_feature = np.zeros((BUCKETS, 2), np.float32)
         self.of_class = np.full(2, 1e-9)
 
     def add(self, features: Features, is_spam: Bools, importance: Floats) -> None:
         for rows, piece in features.pieces():
             lengths = np.diff(piece.bounds)
-            cells = piece.buckets + (is_spam[rows] * BUCKETS).repeat(lengths)
+            cells = 2 * piece.buckets + is_spam[rows].repeat(lengths)
             np.add.at(self.of_feature.reshape(-1), cells, importance[rows].astype(np.float32).repeat(lengths))
         self.of_class += np.bincount(is_spam, importance, 2)
 
@@ -31,8 +46,11 @@ class Counts:
         weights: Floats = np.log((spam / spam_share + SMOOTHING) / (ham / ham_share + SMOOTHING))
         return weights
 
-    def weights(self) -> Floats:
-        return np.concatenate(in_parallel(lambda part: self.weigh(*part), np.split(self.of_feature, 64, axis=1)))
+    def weights(self) -> Weights:
+        def in_steps(part: Floats) -> NDArray[np.int16]:
+            return np.rint(self.weigh(*part.T) / _STEP).astype(np.int16)
+
+        return Weights(np.concatenate(in_parallel(in_steps, np.split(self.of_feature, 32))))
 
     def left_out_scores(self, features: Features, is_spam: Bools, importance: Floats) -> Floats:
         """Score each message's groups as if it had never been counted."""
@@ -40,9 +58,9 @@ class Counts:
         def score(part: tuple[slice, Features]) -> Floats:
             rows, piece = part
             lengths = np.diff(piece.bounds)
-            ham, spam = self.of_feature.take(piece.buckets, axis=1)
-            ham -= (importance[rows] * ~is_spam[rows]).astype(np.float32).repeat(lengths)
-            spam -= (importance[rows] * is_spam[rows]).astype(np.float32).repeat(lengths)
+            ham, spam = look_up(self.of_feature, piece.buckets).T
+            ham = ham - (importance[rows] * ~is_spam[rows]).astype(np.float32).repeat(lengths)
+            spam = spam - (importance[rows] * is_spam[rows]).astype(np.float32).repeat(lengths)
             return group_scores(self.weigh(ham, spam), piece)
 
         return np.concatenate(in_parallel(score, features.pieces()))

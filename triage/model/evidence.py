@@ -14,7 +14,7 @@ from triage.model.tokens import Spans, Texts, mix
 
 # Raise this when any hash changes, and build the starter model again. Stored features are then rebuilt.
 VERSION = 1
-BUCKET_BITS = 22
+BUCKET_BITS = 21
 BUCKETS = 2**BUCKET_BITS
 
 # The end of a long text is read too: that is where an offer hides behind padding.

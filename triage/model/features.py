@@ -14,9 +14,8 @@ from triage.model import likeness
 from triage.model.arrays import Hashes, Ints, sum_runs
 from triage.model.evidence import BUCKET_BITS, BUCKETS, GROUPS, Group, clues
 
-# A row, a group and a bucket fit in 32 bits together, which sort twice as fast as 64.
-_GROUP_BITS = 3
-_BATCH = 2 ** (32 - BUCKET_BITS - _GROUP_BITS)
+# Few enough that a row, a group and a bucket fit in 32 bits together, which sort twice as fast as 64.
+_BATCH = {Kind.SMS: 256, Kind.EMAIL: 64}
 _PIECE = 200_000  # features handled at a time, to stay in the processor's cache
 _COMPARED_BY = {Kind.SMS: Group.LETTER_RUNS, Kind.EMAIL: Group.PAIRS}
 
@@ -65,7 +64,7 @@ class Features:
 
 
 def extract(messages: Sequence[Message], kind: Kind) -> Features:
-    batches = (messages[start : start + _BATCH] for start in range(0, len(messages), _BATCH))
+    batches = (messages[start : start + _BATCH[kind]] for start in range(0, len(messages), _BATCH[kind]))
     return Features.gather(kind, ((_extract_batch(batch, kind), np.arange(len(batch))) for batch in batches))
 
 

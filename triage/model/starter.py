@@ -31,10 +31,10 @@ class Starter:
         counts = Counts()
         calibration = train(examples, is_spam, prior=counts).filter.calibration
         messages = np.bincount(examples.buckets, minlength=evidence.BUCKETS)
-        worth = np.abs(counts.weights()) * np.sqrt(messages) * (messages >= _FEWEST_MESSAGES)
+        worth = np.abs(counts.weights().steps) * np.sqrt(messages) * (messages >= _FEWEST_MESSAGES)
         best = np.argsort(-worth, kind="stable")[:_MOST_FEATURES]
         buckets = np.sort(best[worth[best] > 0]).astype(np.uint32)
-        return cls(buckets, counts.of_feature[:, buckets].astype(np.float16), counts.of_class, calibration)
+        return cls(buckets, counts.of_feature[buckets].astype(np.float16), counts.of_class, calibration)
 
     def prior(self, labels: int) -> Counts:
         return self._counts(_FIRST_STRENGTH * max(1 - labels / WASHED_OUT_AT, 0) ** 2)
@@ -44,7 +44,7 @@ class Starter:
 
     def _counts(self, strength: float) -> Counts:
         counts = Counts()
-        counts.of_feature[:, self.buckets] = strength * self.of_feature.astype(np.float32)
+        counts.of_feature[self.buckets] = strength * self.of_feature.astype(np.float32)
         counts.of_class += strength * self.of_class
         return counts
 
@@ -66,6 +66,5 @@ def from_bytes(data: bytes, kind: Kind) -> Starter:
     if arrays["version"] != evidence.VERSION:
         raise ValueError("The starter model was built for other features. Build it again.")
     fitted = arrays[f"{kind}_calibration"]
-    parts = (arrays[f"{kind}_{name}"] for name in ("buckets", "of_feature", "of_class"))
-    buckets, of_feature, of_class = parts
+    buckets, of_feature, of_class = (arrays[f"{kind}_{name}"] for name in ("buckets", "of_feature", "of_class"))
     return Starter(buckets, of_feature, of_class, Calibration(fitted[:-1], float(fitted[-1])))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from triage.message import UNSPACED
-from triage.model.arrays import Hashes, Ints
+from triage.model.arrays import Hashes, Ints, look_up
 
 _BASE = 0x2C9277B5
 _MIXER = np.uint32(0x9E3779B1)
@@ -68,11 +68,11 @@ _traits = np.zeros(sys.maxunicode + 1, np.uint32)  # filled in as characters are
 
 
 def _traits_of(codes: Hashes) -> Hashes:
-    traits = _traits.take(codes)
+    traits = look_up(_traits, codes)
     if not traits.all():
         for code in set(codes[traits == 0].tolist()):
             _traits[code] = _trait(chr(code))
-        traits = _traits.take(codes)
+        traits = look_up(_traits, codes)
     return traits
 
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from triage.model.arrays import Bools, Floats, Ints, sigmoid
-from triage.model.bayes import Counts, group_scores
+from triage.model.bayes import Counts, Weights, group_scores
 from triage.model.calibration import Calibration, boldness, calibrate
 from triage.model.features import Features
 
 _FIRST_IMPORTANCE = 0.05
-_ROUNDS = 5
+_ROUNDS = 3
 _TEMPERATURE = 1.75
-_MOST_WATCHED = 4000
-_GUESS_ROUND = 2
+_FEWEST_WATCHED = 4000
+_GUESS_ROUND = 1
 _GUESS_IMPORTANCE = 0.05
 _GUESS_MARGIN = 0.5
 _LABELS_TO_TRUST_GUESSES = 80  # of each class; with few, wrong guesses feed on themselves
@@ -21,11 +21,11 @@ _LABELS_TO_TRUST_GUESSES = 80  # of each class; with few, wrong guesses feed on 
 
 @dataclass(frozen=True)
 class Filter:
-    weights: Floats  # by bucket
+    weights: Weights
     calibration: Calibration
 
     def log_odds(self, features: Features) -> Floats:
-        scores = [group_scores(self.weights.take(piece.buckets), piece) for _, piece in features.pieces()]
+        scores = [group_scores(self.weights.of(piece.buckets), piece) for _, piece in features.pieces()]
         return self.calibration.log_odds(np.concatenate(scores)) if scores else np.zeros(0)
 
 
@@ -45,10 +45,10 @@ def train(
     counts = prior or Counts()
     importance = np.full(len(examples), _FIRST_IMPORTANCE)
     counts.add(examples, is_spam, importance)
-    scores = np.zeros(examples.sizes.shape)
+    scores, most_watched = np.zeros(examples.sizes.shape), max(_FEWEST_WATCHED, len(examples) // 6)
     rows, watched = np.arange(len(examples)), examples
     for round_number in range(_ROUNDS + 1):
-        if round_number == _ROUNDS // 2:
+        if round_number == _ROUNDS - 1:
             rows, watched = np.arange(len(examples)), examples
         scores[rows] = counts.left_out_scores(watched, is_spam[rows], importance[rows])
         calibration = calibrate(scores, is_spam)
@@ -56,8 +56,8 @@ def train(
         if round_number == _ROUNDS:
             break
         errors = np.abs(is_spam - sigmoid(log_odds / _TEMPERATURE))
-        if len(rows) > _MOST_WATCHED:  # the rest are far from the boundary, and would hardly change
-            rows = np.sort(np.argsort(-errors, kind="stable")[:_MOST_WATCHED])
+        if len(rows) > most_watched:  # the rest are far from the boundary, and would hardly change
+            rows = np.sort(np.argsort(-errors, kind="stable")[:most_watched])
             watched = examples.take(rows)
         if round_number == _GUESS_ROUND and unlabelled:
             _count_guesses(counts, calibration, unlabelled, is_spam)
