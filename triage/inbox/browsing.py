@@ -21,6 +21,7 @@ _LOADED_AT_ONCE = 200
 
 
 class View(Enum):
+    QUESTIONS = auto()  # one of each wording among the unsure
     UNSURE = auto()
     SPAM = auto()
     HAM = auto()
@@ -49,8 +50,13 @@ class Query(NamedTuple):
 def in_view(snapshot: Snapshot, view: View) -> Bools:
     if view is View.ALL:
         return np.ones(len(snapshot.state.ids), bool)
+    if view is View.QUESTIONS:
+        judged = snapshot.judgement
+        if judged is None or judged.state.catalog is not snapshot.state.catalog:
+            return in_view(snapshot, View.UNSURE)
+        return snapshot.state.mask(snapshot.state.ids[judged.library.distinct(in_view(snapshot, View.UNSURE))])
     if view is View.SUSPECTS:
-        return np.isin(snapshot.state.ids, snapshot.suspects)
+        return snapshot.state.mask(snapshot.suspects)
     members: Bools = snapshot.sorted_as == {View.SPAM: 1, View.UNSURE: 0, View.HAM: -1}[view]
     return members
 
@@ -74,7 +80,7 @@ class Browser:
             self._revision, self._orders, self._found = state.revision.messages, {}, {}
         wanted = in_view(snapshot, query.view) & self._matching(snapshot, query.source_id, query.search.strip())
         if query.among is not None:
-            wanted &= np.isin(state.ids, query.among)
+            wanted &= state.mask(query.among)
         if query.pinned is not None:
             wanted[state.rows(query.pinned)] = True
         if query.view is View.SUSPECTS:
@@ -104,10 +110,10 @@ class Browser:
         if (source_id, wanted) not in self._found:
             matching = np.ones(len(snapshot.state.ids), bool)
             if wanted:
-                matching &= np.isin(snapshot.state.ids, find(self._inbox, wanted))
+                matching &= snapshot.state.mask(find(self._inbox, wanted))
             if source_id is not None:
                 with self._inbox.database.reading() as connection:
-                    matching &= np.isin(snapshot.state.ids, sources.message_ids(connection, source_id))
+                    matching &= snapshot.state.mask(sources.message_ids(connection, source_id))
             self._found = {(source_id, wanted): matching}
         return self._found[source_id, wanted]
 

@@ -10,7 +10,7 @@ from triage import formats
 from triage.errors import TriageError
 from triage.formats import Entry, Problem, Skipped
 from triage.inbox import browsing
-from triage.inbox.library import as_imported
+from triage.inbox.preparing import as_imported
 from triage.inbox.service import Inbox
 from triage.inbox.state import LABEL_OF
 from triage.message import Kind, Label, Message

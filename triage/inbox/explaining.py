@@ -8,12 +8,13 @@ from triage import formats
 from triage.inbox import browsing
 from triage.inbox.browsing import Row
 from triage.inbox.classifying import Classifier
-from triage.inbox.library import as_imported
+from triage.inbox.preparing import as_imported
 from triage.inbox.service import Inbox
 from triage.inbox.snapshot import Snapshot, Standing
 from triage.inbox.state import LABEL_OF, State
 from triage.message import Kind, Label, Message, Verdict
 from triage.model import likeness
+from triage.model.arrays import Floats, Ints
 from triage.model.explanation import Explanation, deciding_words, explain
 from triage.model.features import extract
 from triage.model.judge import Judge
@@ -81,19 +82,22 @@ def account_of_pasted(classifier: Classifier, text: str) -> Account:
 def depth(inbox: Inbox, snapshot: Snapshot, about: Account) -> Depth:
     message, state = about.message, snapshot.state
     judge, links = _judge(snapshot, message.kind), formats.links(message)
-    if not (judge and snapshot.judgement and about.explanation):
+    if not (judge and about.explanation):
         return Depth(None, [], state.ids[:0], links)
-    judged = snapshot.judgement.state
-    alike = snapshot.judgement.library.similarity(message.kind, extract([message], message.kind).sketches[0])
-    close = np.flatnonzero((alike >= _NEIGHBOURLY) & (judged.ids != about.id))
-    rows = state.rows(judged.ids[close[np.argsort(-alike[close], kind="stable")]])
-    similarity = alike[judged.rows(state.ids[rows])]
+    rows, similarity = _alike(snapshot, message, about.id)
     labelled = np.flatnonzero(state.labels[rows])[:_MOST_NEIGHBOURS]
     listed = _listed(inbox, state, state.ids[rows[labelled]])
     neighbours = [Neighbour(*pair, float(share)) for pair, share in zip(listed, similarity[labelled], strict=False)]
-    near_copies = rows[(similarity >= likeness.NEAR_COPY[message.kind]) & (state.labels[rows] == 0)]
     deciding = deciding_words(judge, message, about.explanation, state.cutoffs)
-    return Depth(deciding, neighbours, state.ids[near_copies], links)
+    return Depth(deciding, neighbours, _near_copies(state, message.kind, rows, similarity), links)
+
+
+def with_near_copies(inbox: Inbox, snapshot: Snapshot, ids: Ids) -> Ids:
+    """Add to one message its near-copies that have no label."""
+    if len(ids) == 1 and (stored := next(browsing.load(inbox, ids), None)):
+        alike = _alike(snapshot, stored.message, stored.id)
+        return np.append(ids, _near_copies(snapshot.state, stored.message.kind, *alike))
+    return ids
 
 
 def about_word(inbox: Inbox, snapshot: Snapshot, kind: Kind, word: str) -> WordReport:
@@ -114,3 +118,18 @@ def _listed(inbox: Inbox, state: State, ids: Ids) -> list[tuple[Row, Label | Non
     found = browsing.rows(inbox, ids)
     labels = map(LABEL_OF.__getitem__, state.labels[state.rows(ids)].tolist())
     return [(found[number], label) for number, label in zip(ids.tolist(), labels, strict=True) if number in found]
+
+
+def _alike(snapshot: Snapshot, message: Message, message_id: int | None) -> tuple[Ints, Floats]:
+    """Return the rows of the other messages that resemble one, the most similar first, and their similarity."""
+    if snapshot.judgement is None:
+        return np.zeros(0, np.intp), np.zeros(0)
+    judged = snapshot.judgement.state
+    alike = snapshot.judgement.library.similarity(message.kind, extract([message], message.kind).sketches[0])
+    close = np.flatnonzero((alike >= _NEIGHBOURLY) & (judged.ids != (message_id or 0)))
+    rows = snapshot.state.rows(judged.ids[close[np.argsort(-alike[close], kind="stable")]])
+    return rows, alike[judged.rows(snapshot.state.ids[rows])]
+
+
+def _near_copies(state: State, kind: Kind, rows: Ints, similarity: Floats) -> Ids:
+    return state.ids[rows].compress((similarity >= likeness.NEAR_COPY[kind]) & (state.labels[rows] == 0))

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import numpy as np
-
 from triage import formats
 from triage.errors import Cancelled, TriageError
 from triage.formats import Exported, ExportRow
@@ -43,7 +41,7 @@ def spam_only_senders(inbox: Inbox, snapshot: Snapshot, ids: Ids) -> list[str]:
     every, is_spam = snapshot.state.ids, snapshot.sorted_as > 0
     with inbox.database.reading() as connection:
         trusted = {address for address, label in labels.sender_rules(connection).items() if label is Label.HAM}
-    accused = browsing.senders(inbox, every[is_spam & np.isin(every, ids)])
+    accused = browsing.senders(inbox, every[is_spam & snapshot.state.mask(ids)])
     return sorted(accused.keys() - browsing.senders(inbox, every[~is_spam]).keys() - trusted)
 
 

@@ -22,18 +22,14 @@ class Block(NamedTuple):
 def pack(block: Block) -> bytes:
     ids, features = block
     header = np.array([evidence.VERSION, _KINDS.index(features.kind), len(ids)], np.int64)
-    arrays = header, ids, features.copy_keys, features.sketches, features.sizes, features.buckets
+    arrays = header, ids, features.copy_keys, features.sketches, features.sizes, features.packed
     body = b"".join(np.ascontiguousarray(array).data for array in arrays)
     return _checksum(body).to_bytes(8, "little") + body
 
 
 def unpack(data: bytes) -> Block | None:
     """Return None for a block that is damaged, or was made for other features."""
-    if (
-        len(data) < _HEADER_BYTES
-        or len(data) % 4
-        or int.from_bytes(data[:8], "little") != _checksum(memoryview(data)[8:])
-    ):
+    if len(data) < _HEADER_BYTES or int.from_bytes(data[:8], "little") != _checksum(memoryview(data)[8:]):
         return None
     version, kind_number, count = np.frombuffer(data, np.int64, 3, offset=8).tolist()
     if version != evidence.VERSION:
@@ -41,10 +37,10 @@ def unpack(data: bytes) -> Block | None:
     kind = _KINDS[kind_number]
     widths = np.array([8, 8, SKETCH_SIZE, 2 * len(evidence.GROUPS[kind])])
     body = np.frombuffer(data, np.uint8, offset=_HEADER_BYTES)
-    ids, copy_keys, sketches, sizes, buckets = np.split(body, np.cumsum(widths * count))
+    ids, copy_keys, sketches, sizes, packed = np.split(body, np.cumsum(widths * count))
     features = Features(
         kind,
-        buckets.view(np.uint32),
+        packed,
         sizes.view(np.uint16).reshape(count, -1),
         copy_keys.view(np.uint64),
         sketches.reshape(count, -1),
@@ -54,4 +50,4 @@ def unpack(data: bytes) -> Block | None:
 
 def _checksum(body: bytes | memoryview) -> int:
     # A plain sum notices a lost or garbled page, at several times the speed of a CRC.
-    return int(np.frombuffer(body, np.uint32).sum(dtype=np.uint32)) + len(body)
+    return int(np.frombuffer(body, np.uint32, len(body) // 4).sum(dtype=np.uint32)) + sum(body[-4:]) + len(body)

@@ -14,7 +14,7 @@ from triage.model import starter
 from triage.model.arrays import Bools, Floats, Ints
 from triage.model.features import Features
 from triage.model.judge import Corrections, Judge, Opinions
-from triage.model.training import Filter, distinct, examples_among, guesses_wanted, train
+from triage.model.training import Filter, examples_among, guesses_wanted, train
 
 MOST_EXAMPLES = 25_000  # of each class and kind, which bounds the time and memory of training
 
@@ -55,8 +55,7 @@ def choose_examples(labelled: Ints, state: State, library: Library) -> Ints:
 
 
 def unlabelled_sample(kind: Kind, state: State, library: Library, count: int) -> Features:
-    rows = np.flatnonzero(state.of_kind(kind) & (state.labels == 0))
-    return library.take(kind, distinct(library.copy_keys, rows)[:count] if count else rows[:0])[1]
+    return library.take(kind, library.distinct(state.of_kind(kind) & (state.labels == 0))[:count])[1]
 
 
 def judge_all(lessons: dict[Kind, Lesson], state: State, library: Library) -> Opinions:

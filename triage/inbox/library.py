@@ -1,30 +1,30 @@
 """The features of every stored message: in memory as far as they fit, and rebuilt where missing or stale."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from triage import formats
 from triage.errors import Cancelled
 from triage.inbox import feature_blocks
 from triage.inbox.feature_blocks import Block
-from triage.inbox.preparing import features_by_kind
+from triage.inbox.preparing import prepared
 from triage.message import Kind, Message
 from triage.model import likeness
-from triage.model.arrays import Floats, Ints, in_parallel
+from triage.model.arrays import Bools, Floats, Ints, in_parallel
 from triage.model.features import Features
 from triage.store import blocks, messages
 from triage.store.bulk import Ids
 from triage.store.database import Database
 
-_MEMORY_BYTES = 330_000_000
+_MEMORY_BYTES = 290_000_000
 _OTHER_BYTES_A_MESSAGE = 250
-_REBUILD_BATCH = 256
+_LOADED_AT_ONCE = 50
 
 _Result = TypeVar("_Result")
 
@@ -42,13 +42,6 @@ class _Shelf(NamedTuple):
     copy_keys: NDArray[np.uint64]
     sketches: likeness.Sketches
     features: Features | None
-
-
-def as_imported(message: Message) -> Message:
-    """Give a stored mail back the headers that the model reads."""
-    if message.raw is None:
-        return message
-    return formats.parse_mail(message.raw)._replace(text=message.text, sender=message.sender, subject=message.subject)
 
 
 def save(connection: Connection, ids: Ids, found: list[tuple[Ints, Features]]) -> None:
@@ -77,6 +70,7 @@ class Library:
 
     _database: Database
     _closing: threading.Event
+    _ids: Ids
     _shelves: list[_Shelf]
     _rows: list[Ints]
     copy_keys: NDArray[np.uint64]
@@ -87,7 +81,9 @@ class Library:
     ) -> "Library":
         """Load the blocks `numbers`, which should cover exactly `ids`. If they do not, mend them and raise Outdated."""
         known = {shelf.number: shelf for shelf in earlier._shelves} if earlier else {}
-        held = (shelf.features.buckets.nbytes for number in numbers if (shelf := known.get(number)) and shelf.features)
+        if earlier and earlier._ids is ids and list(known) == numbers:
+            return earlier
+        held = (shelf.features.packed.nbytes for number in numbers if (shelf := known.get(number)) and shelf.features)
         room = _MEMORY_BYTES - _OTHER_BYTES_A_MESSAGE * len(ids) - sum(held)
 
         def shelve(number: int) -> _Shelf | None:
@@ -95,7 +91,7 @@ class Library:
             if (block := _read(database, closing, number)) is None:
                 return None
             features = block.features
-            room -= features.buckets.nbytes
+            room -= features.packed.nbytes
             small = block.ids.copy(), features.copy_keys.copy(), features.sketches.copy()
             return _Shelf(number, features.kind, *small, features if room > 0 else None)
 
@@ -110,11 +106,21 @@ class Library:
         copy_keys = np.zeros(len(ids), np.uint64)
         for shelf, places in zip(shelves, rows, strict=True):
             copy_keys[places] = shelf.copy_keys
-        return cls(database, closing, shelves, rows, copy_keys)
+        return cls(database, closing, ids, shelves, rows, copy_keys)
+
+    @cached_property
+    def _shuffled(self) -> Ints:
+        return np.argsort(self.copy_keys, kind="stable")
+
+    def distinct(self, wanted: Bools) -> Ints:
+        """Return one wanted row of each wording, in an order that looks random and is always the same."""
+        rows = self._shuffled[wanted[self._shuffled]]
+        keys = self.copy_keys[rows]
+        return rows.compress(keys != np.append(~keys[:1], keys[:-1]))
 
     def take(self, kind: Kind, rows: Ints) -> tuple[Ints, Features]:
         """Return the features of some messages, and their rows in the order of those features."""
-        wanted = np.zeros(len(self.copy_keys), bool)
+        wanted = np.zeros(len(self._ids), bool)
         wanted[rows] = True
         picks = [(shelf, places, np.flatnonzero(wanted[places])) for shelf, places in self._of(kind)]
         picks = [pick for pick in picks if len(pick[2])]
@@ -173,12 +179,18 @@ def _mend(database: Database, closing: threading.Event) -> None:
                 lacking[rows] = False
             else:
                 blocks.remove(connection, [number])
-    missing = ids[lacking]
-    for start in range(0, len(missing), _REBUILD_BATCH):
-        if closing.is_set():
-            raise Cancelled
-        with database.reading() as connection:
-            stored = messages.load(connection, missing[start : start + _REBUILD_BATCH], with_raw=True)
-        found = features_by_kind([as_imported(one.message) for one in stored])
+    loaded: list[int] = []
+
+    def stored_messages() -> Iterator[Message]:
+        for some in np.array_split(ids[lacking], max(lacking.sum() // _LOADED_AT_ONCE, 1)):
+            if closing.is_set():
+                raise Cancelled
+            with database.reading() as connection:
+                stored = messages.load(connection, some, with_raw=True)
+            loaded.extend(one.id for one in stored)
+            yield from (one.message for one in stored)
+
+    for batch, ready in prepared(stored_messages(), lambda passed_over: None):
         with database.writing() as connection:
-            save(connection, np.array([one.id for one in stored], np.int64), found)
+            save(connection, np.array(loaded[: len(batch)], np.int64), ready.features)
+        del loaded[: len(batch)]

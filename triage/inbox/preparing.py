@@ -48,7 +48,14 @@ def identity(message: Message) -> bytes:
     return hashlib.sha256("\0".join(parts).encode()).digest()[:16]
 
 
-def features_by_kind(messages: list[Message]) -> list[tuple[Ints, Features]]:
+def as_imported(message: Message) -> Message:
+    """Give a stored mail back the headers that the model reads."""
+    if message.raw is None:
+        return message
+    return formats.parse_mail(message.raw)._replace(text=message.text, sender=message.sender, subject=message.subject)
+
+
+def _features_by_kind(messages: list[Message]) -> list[tuple[Ints, Features]]:
     places = {kind: [place for place, message in enumerate(messages) if message.kind is kind] for kind in Kind}
     return [(np.array(some), extract([messages[i] for i in some], kind)) for kind, some in places.items() if some]
 
@@ -78,7 +85,9 @@ def prepared(
 
 
 def _size(batch: Batch) -> int:
-    return sum(len(entry.raw if isinstance(entry, RawMail) else entry.text) for entry in batch)
+    return sum(
+        len(entry.text if isinstance(entry, Message) and entry.raw is None else entry.raw or b"") for entry in batch
+    )
 
 
 def _batches(entries: Iterable[Entry], note: Callable[[Skipped | Problem], None]) -> Iterator[Batch]:
@@ -98,9 +107,9 @@ def _batches(entries: Iterable[Entry], note: Callable[[Skipped | Problem], None]
 
 
 def _prepare(batch: Batch) -> Prepared:
-    messages = list(map(formats.decode, batch))
+    messages = [formats.decode(entry) if isinstance(entry, RawMail) else as_imported(entry) for entry in batch]
     light = [message._replace(raw=None, headers=(), html="", part_types=()) for message in messages]
-    return Prepared(light, list(map(identity, messages)), features_by_kind(messages))
+    return Prepared(light, list(map(identity, messages)), _features_by_kind(messages))
 
 
 def _start_worker() -> None:

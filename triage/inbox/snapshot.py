@@ -13,6 +13,7 @@ from triage.message import Kind, Label, Verdict
 from triage.model.arrays import Signs, sigmoid
 from triage.model.judge import Opinions
 from triage.store.bulk import Ids, SomeIds
+from triage.store.numbers import Revision
 
 _SUSPICIOUS = 1.0  # log odds against a label
 
@@ -45,8 +46,12 @@ class Snapshot:
     judgement: Judgement | None
 
     @property
+    def scores_revision(self) -> Revision | None:
+        return self.judgement.state.revision if self.judgement else None
+
+    @property
     def is_fresh(self) -> bool:
-        return self.judgement is not None and self.judgement.state.revision == self.state.revision
+        return self.scores_revision == self.state.revision
 
     def merged(self, other: "Snapshot") -> "Snapshot":
         """Return the newer labels of the two, with the newer scores."""
@@ -64,7 +69,7 @@ class Snapshot:
             return self.judgement.opinions
         opinions = Opinions(np.zeros(len(self.state.ids)), np.zeros(len(self.state.ids), bool))
         if self.judgement:
-            here, there = self.state.rows(self.judgement.state.ids), self.judgement.state.rows(self.state.ids)
+            here, there = self.state.shared_rows(self.judgement.state)
             for ours, judged in zip(opinions, self.judgement.opinions, strict=True):
                 ours[here] = judged[there]
         return opinions
@@ -88,6 +93,8 @@ class Snapshot:
         for kind, lesson in self.judgement.lessons.items():
             for sign in (1, -1):
                 doubted = (then.labels[lesson.examples] == sign) & (sign * lesson.left_out_log_odds < -_SUSPICIOUS)
+                if not doubted.any():
+                    continue
                 order = np.argsort(doubted_keys := keys[lesson.examples[doubted]])
                 rows = np.flatnonzero(then.of_kind(kind) & (then.labels == sign))
                 rows = rows[np.isin(keys[rows], doubted_keys)]
@@ -107,7 +114,7 @@ class Snapshot:
 
     def moved_since(self, earlier: "Snapshot", except_ids: SomeIds) -> Ids:
         """Return the unlabelled messages whose verdict has changed."""
-        here, there = self.state.rows(earlier.state.ids), earlier.state.rows(self.state.ids)
+        here, there = self.state.shared_rows(earlier.state)
         moved = here[(self.verdicts[here] != earlier.verdicts[there]) & (self.state.labels[here] == 0)]
         return np.setdiff1d(self.state.ids[moved], np.asarray(except_ids, np.int64), assume_unique=True)
 

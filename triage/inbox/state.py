@@ -32,7 +32,9 @@ class State:
 
     @classmethod
     def read(cls, connection: Connection, earlier: "State | None") -> "State":
-        revision = numbers.revision(connection)
+        revision, block_numbers = numbers.revision(connection), blocks.numbers(connection)
+        if earlier and (earlier.revision, earlier.block_numbers) == (revision, block_numbers):
+            return earlier
         if earlier and earlier.revision.messages == revision.messages:
             catalog, marks = earlier.catalog, earlier.marks
         else:
@@ -44,7 +46,7 @@ class State:
             numbers.get(connection, Name.SPAM_CUTOFF, DEFAULT_CUTOFFS.spam),
         )
         signs, rules = np.where(is_click, clicks, marks), labels.ruled(connection, catalog.ids)
-        return cls(revision, catalog, blocks.numbers(connection), marks, signs, is_click, confirmed, rules, cutoffs)
+        return cls(revision, catalog, block_numbers, marks, signs, is_click, confirmed, rules, cutoffs)
 
     @property
     def ids(self) -> Ids:
@@ -63,6 +65,17 @@ class State:
         inside = rows < len(self.ids)
         found: Ints = rows[inside][self.ids[rows[inside]] == np.asarray(ids)[inside]]
         return found
+
+    def shared_rows(self, other: "State") -> tuple[Ints, Ints]:
+        """Return the rows, here and there, of the messages that both hold."""
+        if other.catalog is self.catalog:
+            return (np.arange(len(self.ids)),) * 2
+        return self.rows(other.ids), other.rows(self.ids)
+
+    def mask(self, ids: SomeIds) -> Bools:
+        chosen = np.zeros(len(self.ids), bool)
+        chosen[self.rows(ids)] = True
+        return chosen
 
     def row(self, message_id: int) -> int | None:
         row = int(self.ids.searchsorted(message_id))

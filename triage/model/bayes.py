@@ -36,7 +36,7 @@ class Counts:
     def add(self, features: Features, is_spam: Bools, importance: Floats) -> None:
         for rows, piece in features.pieces():
             lengths = np.diff(piece.bounds)
-            cells = 2 * piece.buckets + is_spam[rows].repeat(lengths)
+            cells = 2 * piece.buckets() + is_spam[rows].repeat(lengths)
             np.add.at(self.of_feature.reshape(-1), cells, importance[rows].astype(np.float32).repeat(lengths))
         self.of_class += np.bincount(is_spam, importance, 2)
 
@@ -48,7 +48,7 @@ class Counts:
 
     def weights(self) -> Weights:
         def in_steps(part: Floats) -> NDArray[np.int16]:
-            return np.rint(self.weigh(*part.T) / _STEP).astype(np.int16)
+            return np.asarray(np.rint(self.weigh(*part.T) / _STEP), np.int16)
 
         return Weights(np.concatenate(in_parallel(in_steps, np.split(self.of_feature, 32))))
 
@@ -58,7 +58,7 @@ class Counts:
         def score(part: tuple[slice, Features]) -> Floats:
             rows, piece = part
             lengths = np.diff(piece.bounds)
-            ham, spam = look_up(self.of_feature, piece.buckets).T
+            ham, spam = look_up(self.of_feature, piece.buckets()).T
             ham = ham - (importance[rows] * ~is_spam[rows]).astype(np.float32).repeat(lengths)
             spam = spam - (importance[rows] * is_spam[rows]).astype(np.float32).repeat(lengths)
             return group_scores(self.weigh(ham, spam), piece)
@@ -79,7 +79,7 @@ def damping(weights: Floats, features: Features) -> Floats:
 
 
 def group_scores(weights: Floats, features: Features) -> Floats:
-    """Add up the weights, one for each of `features.buckets`, by message and group."""
+    """Add up the weights, one for each of `features.buckets()`, by message and group."""
     sums = sum_runs(weights, features.sizes.ravel().astype(np.intp)).reshape(features.sizes.shape)
     scores: Floats = sums * damping(weights, features)
     return scores

@@ -126,13 +126,17 @@ def _evidence(filter: Filter, message: Message, features: Features) -> tuple[lis
 
 def _shares(filter: Filter, message: Message, features: Features) -> Iterator[tuple[Field, Spans, Floats]]:
     """Yield what each occurrence of each feature adds. A feature counts once, so its occurrences share it."""
-    factors = damping(filter.weights.of(features.buckets), features)[0] * filter.calibration.slopes
+    factors = damping(filter.weights.of(features.buckets()), features)[0] * filter.calibration.slopes
     clues = list(evidence.clues([message], message.kind))
     for group, factor in zip(GROUPS[message.kind], factors, strict=True):
         found = [(clue, clue.buckets()) for clue in clues if clue.group is group]
         present, occurrences = np.unique(np.concatenate([buckets for _, buckets in found]), return_counts=True)
         for clue, buckets in found:
-            yield clue.field, clue.spans, factor * filter.weights.of(buckets) / occurrences[present.searchsorted(buckets)]
+            yield (
+                clue.field,
+                clue.spans,
+                factor * filter.weights.of(buckets) / occurrences[present.searchsorted(buckets)],
+            )
 
 
 def _words(field: Field, value: str, shares: list[tuple[Spans, Floats]]) -> Iterator[Word]:

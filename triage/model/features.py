@@ -11,25 +11,33 @@ from numpy.typing import NDArray
 
 from triage.message import Kind, Message
 from triage.model import likeness
-from triage.model.arrays import Hashes, Ints, sum_runs
+from triage.model.arrays import Ints, sum_runs
 from triage.model.evidence import BUCKET_BITS, BUCKETS, GROUPS, Group, clues
 
 # Few enough that a row, a group and a bucket fit in 32 bits together, which sort twice as fast as 64.
 _BATCH = {Kind.SMS: 256, Kind.EMAIL: 64}
-_PIECE = 200_000  # features handled at a time, to stay in the processor's cache
+_WIDTH = 3
+_PIECE = 150_000  # features handled at a time, to stay in the processor's cache
 _COMPARED_BY = {Kind.SMS: Group.LETTER_RUNS, Kind.EMAIL: Group.PAIRS}
 
 
 @dataclass(frozen=True)
 class Features:
     kind: Kind
-    buckets: Hashes  # the features present, message after message and group after group
+    packed: NDArray[np.uint8]  # three bytes for each feature, then one to spare
     sizes: NDArray[np.uint16]  # how many there are, by message and group
     copy_keys: NDArray[np.uint64]  # equal where the wording is, numbers aside
     sketches: likeness.Sketches
 
     def __len__(self) -> int:
         return len(self.sizes)
+
+    def buckets(self) -> Ints:
+        """Return the features present, message after message and group after group."""
+        overlapping: Ints = np.ndarray(len(self.packed) // _WIDTH, "<u4", self.packed, strides=_WIDTH)
+        buckets = overlapping.astype(np.intp)
+        buckets &= BUCKETS - 1
+        return buckets
 
     @cached_property
     def bounds(self) -> Ints:
@@ -43,27 +51,30 @@ class Features:
         """Yield runs of rows, without copying them."""
         cuts = np.searchsorted(self.bounds, np.arange(_PIECE, self.bounds[-1], _PIECE)).tolist()
         for start, end in pairwise(sorted({0, *cuts, len(self)})):
-            rows, buckets = slice(start, end), self.buckets[self.bounds[start] : self.bounds[end]]
-            yield rows, Features(self.kind, buckets, self.sizes[rows], self.copy_keys[rows], self.sketches[rows])
+            rows, packed = slice(start, end), self.packed[_WIDTH * self.bounds[start] : _WIDTH * self.bounds[end] + 1]
+            yield rows, Features(self.kind, packed, self.sizes[rows], self.copy_keys[rows], self.sketches[rows])
 
     @classmethod
     def gather(cls, kind: Kind, picks: Iterable[tuple["Features", Ints]]) -> Self:
         """Copy some rows of each of several others. Only one of those is held at a time."""
-        buckets = bytearray()  # grows in place, where a list of parts would need the memory twice
+        packed = bytearray()  # grows in place, where a list of parts would need the memory twice
         sizes = [np.zeros((0, len(GROUPS[kind])), np.uint16)]
         copy_keys, sketches = [np.zeros(0, np.uint64)], [np.zeros((0, likeness.SKETCH_SIZE), np.uint8)]
         for features, rows in picks:
-            source = features.buckets.data
-            for start, end in zip(features.bounds[rows].tolist(), features.bounds[rows + 1].tolist(), strict=True):
-                buckets += source[start:end]
+            source, bounds = features.packed.data, _WIDTH * features.bounds
+            for start, end in zip(bounds[rows].tolist(), bounds[rows + 1].tolist(), strict=True):
+                packed += source[start:end]
             sizes.append(features.sizes[rows])
             copy_keys.append(features.copy_keys[rows])
             sketches.append(features.sketches[rows])
-        packed = np.frombuffer(buckets, np.uint32)
-        return cls(kind, packed, np.concatenate(sizes), np.concatenate(copy_keys), np.concatenate(sketches))
+        packed.append(0)
+        joined = np.concatenate(sizes), np.concatenate(copy_keys), np.concatenate(sketches)
+        return cls(kind, np.frombuffer(packed, np.uint8), *joined)
 
 
 def extract(messages: Sequence[Message], kind: Kind) -> Features:
+    if 0 < len(messages) <= _BATCH[kind]:
+        return _extract_batch(messages, kind)
     batches = (messages[start : start + _BATCH[kind]] for start in range(0, len(messages), _BATCH[kind]))
     return Features.gather(kind, ((_extract_batch(batch, kind), np.arange(len(batch))) for batch in batches))
 
@@ -87,13 +98,16 @@ def _extract_batch(messages: Sequence[Message], kind: Kind) -> Features:
     sizes = np.diff(starts, append=len(keys))
     buckets = keys & (BUCKETS - 1)
 
+    packed = np.zeros(_WIDTH * len(buckets) + 1, np.uint8)
+    for place in range(_WIDTH):
+        packed[place:-1:_WIDTH] = buckets >> 8 * place
     wide = buckets.astype(np.uint64)
     digests = sum_runs(wide * wide * wide, sizes).reshape(-1, len(groups))
     wording = [place for place, group in enumerate(groups) if group in (Group.PAIRS, Group.SUBJECT)]
     compared = slice(groups.index(_COMPARED_BY[kind]), None, len(groups))
     return Features(
         kind,
-        buckets,
+        packed,
         sizes.astype(np.uint16).reshape(-1, len(groups)),
         digests[:, wording].sum(axis=1) * np.uint64(0x9E3779B97F4A7C15),
         likeness.sketch(keys, floors[compared], starts[compared], sizes[compared]),

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from triage.message import Kind
-from triage.model.arrays import Floats, Hashes, Ints
+from triage.model.arrays import Floats, Hashes, Ints, look_up
 from triage.model.evidence import BUCKETS
 
 Sketches = NDArray[np.uint8]
@@ -31,7 +31,8 @@ def sketch(keys: Hashes, floors: Hashes, starts: Ints, sizes: Ints) -> Sketches:
 
 
 def similarity(these: Sketches, those: Sketches) -> Floats:
-    shared: Floats = np.count_nonzero(these == those, axis=-1) / SKETCH_SIZE * (these[..., 0] > 0)
+    agreeing = np.bitwise_count(np.equal(these, those).view(np.uint64))  # eight bytes at a time
+    shared: Floats = agreeing @ np.full(SKETCH_SIZE // 8, 1 / SKETCH_SIZE, np.float32) * (these[..., 0] > 0)
     return shared
 
 
@@ -40,7 +41,7 @@ class Index:
 
     def __init__(self, sketches: Sketches) -> None:
         self._sketches = sketches
-        self._bits = min(len(sketches).bit_length() + 10, 23)
+        self._bits = min(len(sketches).bit_length() + 11, 23)
         self._rows = np.zeros(2**self._bits, np.int32)
         usable = np.flatnonzero(sketches[:, 0])
         self._rows[self._slots(sketches[usable])] = usable[:, None] + 1
@@ -51,9 +52,12 @@ class Index:
 
     def nearest(self, sketches: Sketches) -> tuple[Ints, Floats]:
         """Return the row of each sketch's best match, and their similarity, which is 0 where there is no match."""
-        candidates = self._rows.take(self._slots(sketches)) - 1
-        rows, bands = np.nonzero(candidates >= 0)
-        alike = np.zeros(candidates.shape, np.float32)
-        alike[rows, bands] = similarity(sketches[rows], self._sketches[candidates[rows, bands]])
-        best = np.arange(len(sketches)), alike.argmax(axis=1)
-        return candidates[best], alike[best]
+        entries = look_up(self._rows, self._slots(sketches)).ravel()
+        hits = np.flatnonzero(entries)
+        asked, found = hits // _BANDS, entries[hits] - 1
+        alike = similarity(sketches[asked], self._sketches[found])
+        best, best_alike = np.zeros(len(sketches), np.intp), np.zeros(len(sketches), np.float32)
+        np.maximum.at(best_alike, asked, alike)
+        is_best = alike == best_alike[asked]
+        best[asked[is_best]] = found[is_best]
+        return best, best_alike

@@ -30,7 +30,7 @@ class Starter:
     def build(cls, examples: Features, is_spam: Bools) -> "Starter":
         counts = Counts()
         calibration = train(examples, is_spam, prior=counts).filter.calibration
-        messages = np.bincount(examples.buckets, minlength=evidence.BUCKETS)
+        messages = np.bincount(examples.buckets(), minlength=evidence.BUCKETS)
         worth = np.abs(counts.weights().steps) * np.sqrt(messages) * (messages >= _FEWEST_MESSAGES)
         best = np.argsort(-worth, kind="stable")[:_MOST_FEATURES]
         buckets = np.sort(best[worth[best] > 0]).astype(np.uint32)

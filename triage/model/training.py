@@ -25,7 +25,7 @@ class Filter:
     calibration: Calibration
 
     def log_odds(self, features: Features) -> Floats:
-        scores = [group_scores(self.weights.of(piece.buckets), piece) for _, piece in features.pieces()]
+        scores = [group_scores(self.weights.of(piece.buckets()), piece) for _, piece in features.pieces()]
         return self.calibration.log_odds(np.concatenate(scores)) if scores else np.zeros(0)
 
 
@@ -81,12 +81,7 @@ def _count_guesses(counts: Counts, calibration: Calibration, unlabelled: Feature
     counts.add(unlabelled, log_odds > 0, trust * _GUESS_IMPORTANCE * (np.abs(log_odds) > _GUESS_MARGIN))
 
 
-def distinct(copy_keys: Ints, rows: Ints) -> Ints:
-    """Keep the first of each set of copies among some rows, in an order that looks random and is always the same."""
-    kept: Ints = rows[np.unique(copy_keys[rows], return_index=True)[1]]
-    return kept
-
-
 def examples_among(rows: Ints, copy_keys: Ints, is_spam: Bools) -> Ints:
-    """Choose which labelled rows to train on: one of each wording and class."""
-    return np.concatenate([distinct(copy_keys, rows[is_spam[rows] == side]) for side in (False, True)])
+    """Choose which labelled rows to train on: the first of each wording and class."""
+    sides = (rows[is_spam[rows] == side] for side in (False, True))
+    return np.concatenate([side[np.unique(copy_keys[side], return_index=True)[1]] for side in sides])

@@ -150,7 +150,7 @@ class BrowsePage(MessagePage):
     def _show_ids(self, query: Query, pinned: Ids | None, ids: Ids) -> None:
         if query is not self.query:
             return
-        if not (self._is_new or query.view is View.SUSPECTS):
+        if not (self._is_new or query.view is View.SUSPECTS or np.array_equal(ids, self.list.rows.ids)):
             reading = np.setdiff1d(self.targets(), self._released, assume_unique=True)
             if not np.isin(reading, pinned if pinned is not None else []).all():  # the selection has moved since
                 self._refresh()
@@ -172,7 +172,7 @@ class BrowsePage(MessagePage):
         if not np.array_equal(ids[places], self._released):
             self._released = ids[:0]
         if len(places) == 1:
-            self.reader.open(int(ids[places[0]]), ids[places[0] + 1 : places[0] + 3].tolist())
+            self.reader.open(int(ids[places[0]]), next(map(int, ids[places[0] + 1 :]), None))
         else:
             self.reader.open(None)
             self.several.setText(f"{len(places):,} messages selected" if len(places) else "")

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from triage.inbox import labelling
+from triage.inbox import explaining, labelling
 from triage.inbox.browsing import View
+from triage.inbox.labelling import Edit
 from triage.message import Label, tidy
 from triage.ui import phrases, theme
 from triage.ui.actions import Actions
@@ -30,7 +30,7 @@ class MessageCommands:
             actions.ham: partial(self._label, Label.HAM, False),
             actions.spam_with_copies: partial(self._label, Label.SPAM, True),
             actions.ham_with_copies: partial(self._label, Label.HAM, True),
-            actions.clear: lambda page: session.label(page.targets(), None),
+            actions.clear: lambda page: session.edit(partial(labelling.label, session.inbox, page.targets(), None)),
             actions.keep: partial(self._confirm, False),
             actions.flip: partial(self._confirm, True),
             actions.skip: lambda page: page.move_on(None),
@@ -63,9 +63,14 @@ class MessageCommands:
         return page if isinstance(page := self._showing(), MessagePage) else None
 
     def _label(self, label: Label, with_copies: bool, page: MessagePage) -> None:
-        ids = np.concatenate([page.targets(), page.near_copies()]) if with_copies else page.targets()
+        inbox, ids, confirmed = self._session.inbox, page.targets(), _checks_labels(page)
+
+        def make() -> Edit:
+            chosen = explaining.with_near_copies(inbox, inbox.snapshot(), ids) if with_copies else ids
+            return labelling.label(inbox, chosen, label, confirmed=confirmed)
+
         page.move_on(label)
-        self._session.label(ids, label, confirmed=_checks_labels(page))
+        self._session.edit(make)
 
     def _confirm(self, flip: bool, page: MessagePage) -> None:
         self._session.edit(partial(labelling.confirm, self._session.inbox, page.targets(), flip=flip))

@@ -1,6 +1,5 @@
 """What the window's commands need from a page that shows messages."""
 
-import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -32,6 +31,3 @@ class MessagePage(QWidget):
         """Return the one target, once it is on show."""
         account = self.reader.account
         return account if account and self.targets()[:2].tolist() == [account.id] else None
-
-    def near_copies(self) -> Ids:
-        return self.reader.in_depth.near_copies if self.account() and self.reader.in_depth else np.zeros(0, np.int64)

@@ -1,6 +1,5 @@
 """One message with its verdict, its highlights and the reasons."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
@@ -8,13 +7,14 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from triage.inbox import explaining
 from triage.inbox.explaining import Account, Depth, WordReport
-from triage.inbox.snapshot import Snapshot
 from triage.ui import phrases, theme
 from triage.ui.highlighted_text import HighlightedText
 from triage.ui.session import Session
 from triage.ui.why_panel import WhyPanel
 from triage.ui.widgets import Line, column, row, rule
 from triage.ui.word_inspector import WordInspector
+
+_DIG_MILLISECONDS = 40  # after the message has been painted
 
 
 class Reader(QWidget):
@@ -24,10 +24,11 @@ class Reader(QWidget):
     def __init__(self, session: Session, name: str, *tools: QWidget, scale: float = 1.08) -> None:
         super().__init__()
         self._session = session
-        self._loading, self._digging = session.lane(), session.lane()
+        self._loading, self._digging, self._inspecting = session.lane(), session.lane(), session.lane()
         self._wanted: int | None = None
-        self._ready: dict[int, Account] = {}  # the likely next ones, loaded ahead
-        self._likely_next: Sequence[int] = ()
+        self._likely_next: int | None = None
+        self._in_hand: dict[int, tuple[Account, object]] = {}  # each with the revision of its scores
+        self._dig_soon = session.timer(_DIG_MILLISECONDS, self._dig)
         self.account: Account | None = None
         self.in_depth: Depth | None = None
 
@@ -47,51 +48,57 @@ class Reader(QWidget):
         self.text.word_clicked.connect(self._inspect)
         self.why.word_chosen.connect(self._inspect)
         self.why.message_chosen.connect(lambda message_id: self.messages_chosen.emit([message_id], "A similar message"))
-        session.changed.connect(self._reload)
+        session.changed.connect(self._catch_up)
         theme.current.changed.connect(self._show_standing)
 
-    def open(self, message_id: int | None, likely_next: Sequence[int] = ()) -> None:
-        is_new, self._wanted, self._likely_next = message_id != self._wanted, message_id, likely_next
+    def open(self, message_id: int | None, likely_next: int | None = None) -> None:
+        self._wanted, self._likely_next = message_id, likely_next
         if message_id is None:
             self.account = self.in_depth = None
-        elif is_new and message_id in self._ready:
-            self.show_account(self._ready[message_id])
-        if is_new:
-            self._reload()
-        else:
-            self._load_ahead()
+        self._catch_up()
 
     def show_account(self, account: Account) -> None:
         is_new = self.account is None or self.account.id != account.id or account.id is None
         earlier, self.account = self.account, account
         if is_new:
             self.in_depth = None
-        if is_new or (earlier and earlier.explanation != account.explanation):
+        if is_new or (earlier and earlier.explanation is not account.explanation):
             self.text.show_message(account.message, account.explanation.words if account.explanation else [])
-        self.why.show_account(account, is_new=is_new)
+            self.why.show_account(account, is_new=is_new)
+            self._dig_soon.start()
         self._show_standing()
         self.shown.emit()
-        work = partial(explaining.depth, self._session.inbox, self._session.snapshot, account)
-        self._digging.run_latest(work, partial(self._show_depth, account))
 
-    def _reload(self) -> None:
-        if self._wanted is not None:
-            self._loading.run_latest(partial(self._load, self._session.snapshot, self._wanted), self._loaded)
-            self._load_ahead()
+    def _catch_up(self) -> None:
+        """Show what is in hand at once, and load what is missing or was explained by older scores."""
+        snapshot, wanted = self._session.snapshot, self._wanted
+        self._in_hand = {
+            number: held for number, held in self._in_hand.items() if number in (wanted, self._likely_next)
+        }
+        if wanted is None or (standing := snapshot.standing(wanted)) is None:
+            return
+        if wanted in self._in_hand:
+            self.show_account(self._in_hand[wanted][0]._replace(standing=standing))
+        if self._loading.is_busy:
+            return
+        if wanted not in self._in_hand or self._in_hand[wanted][1] != snapshot.scores_revision:
+            self._load(wanted)
+        elif self._likely_next and self._likely_next not in self._in_hand and snapshot.standing(self._likely_next):
+            self._load(self._likely_next)
 
-    def _load_ahead(self) -> None:
-        self._ready = {number: account for number, account in self._ready.items() if number in self._likely_next}
-        for message_id in self._likely_next:
-            self._loading.run(partial(self._load, self._session.snapshot, message_id), self._loaded)
+    def _load(self, message_id: int) -> None:
+        def loaded(account: Account | None) -> None:
+            if account:
+                self._in_hand[message_id] = account, snapshot.scores_revision
+                self._catch_up()
 
-    def _load(self, snapshot: Snapshot, message_id: int) -> Account | None:
-        return explaining.account(self._session.inbox, snapshot, message_id)
+        snapshot = self._session.snapshot
+        self._loading.run(partial(explaining.account, self._session.inbox, snapshot, message_id), loaded)
 
-    def _loaded(self, account: Account | None) -> None:
-        if account and account.id == self._wanted:
-            self.show_account(account)
-        elif account and account.id and account.id in self._likely_next:
-            self._ready[account.id] = account
+    def _dig(self) -> None:
+        if account := self.account:
+            work = partial(explaining.depth, self._session.inbox, self._session.snapshot, account)
+            self._digging.run_latest(work, partial(self._show_depth, account))
 
     def _show_standing(self) -> None:
         if account := self.account:
@@ -103,7 +110,7 @@ class Reader(QWidget):
             self.details.setText(" · ".join(filter(None, details)))
 
     def _show_depth(self, account: Account, depth: Depth) -> None:
-        if account is self.account:
+        if self.account and account.explanation is self.account.explanation and account.id == self.account.id:
             self.in_depth = depth
             self.why.show_depth(account, depth)
             self.shown.emit()
@@ -114,4 +121,4 @@ class Reader(QWidget):
 
         if self.account:
             session, kind = self._session, self.account.message.kind
-            self._loading.run(partial(explaining.about_word, session.inbox, session.snapshot, kind, word), show)
+            self._inspecting.run(partial(explaining.about_word, session.inbox, session.snapshot, kind, word), show)

@@ -85,7 +85,7 @@ class ReviewPage(MessagePage):
         if not self.isVisible():
             return
         snapshot, current = self._session.snapshot, self._sitting.current
-        self.reader.open(current, self._sitting.waiting(snapshot)[:2])
+        self.reader.open(current, next(iter(self._sitting.waiting(snapshot)), None))
         self._middle.setCurrentWidget(self.done if current is None else self.reader)
         if not snapshot.is_fresh:
             self.done.say("Choosing a question…")
@@ -111,7 +111,7 @@ class ReviewPage(MessagePage):
             self.advice.say(None)
 
     def _show_copies(self) -> None:
-        count = len(self.near_copies())
+        count = len(self.reader.in_depth.near_copies) if self.reader.in_depth else 0
         them = f"{count:,} near-copies" if count > 1 else counted(count, "near-copy")
         self.copies.setText(f"{them}: Shift+S or Shift+H labels them too" if count else "")
         self.targets_changed.emit()

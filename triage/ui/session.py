@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from triage.inbox import browsing, housekeeping, labelling, sitting
+from triage.inbox import browsing, housekeeping, sitting
 from triage.inbox.browsing import Ids, View
 from triage.inbox.housekeeping import Source
 from triage.inbox.labelling import Edit, History
@@ -15,7 +15,6 @@ from triage.inbox.service import Inbox
 from triage.inbox.sitting import Questions, Sitting
 from triage.inbox.snapshot import Snapshot
 from triage.inbox.wording import counted
-from triage.message import Label
 from triage.ui.background import Lane
 
 _POLL_MILLISECONDS = 1000
@@ -47,11 +46,11 @@ class Session(QObject):
         self.sources: list[Source] = []
         self.is_importing = False
         self._lanes: list[Lane] = []
+        self._timers: list[QTimer] = []
         self._writes, self._learning, self._watching, self._indexing = (self.lane() for _ in range(4))
         self._before_edits: Snapshot | None = None
         self._edits: list[tuple[str, Ids]] = []
-        self._retrain_soon = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
-        self._retrain_soon.timeout.connect(self._retrain)
+        self._retrain_soon = self.timer(_SETTLE_MILLISECONDS, self._retrain)
         self._retrain_soon.start()
         self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poll.timeout.connect(self._look_for_changes)
@@ -65,14 +64,21 @@ class Session(QObject):
         self._lanes.append(lane)
         return lane
 
+    def timer(self, milliseconds: int, work: Callable[[], None]) -> QTimer:
+        """Return a timer for work that is put off a moment, and still counts as unfinished."""
+        timer = QTimer(self, singleShot=True, interval=milliseconds)
+        timer.timeout.connect(work)
+        self._timers.append(timer)
+        return timer
+
     @property
     def is_idle(self) -> bool:
-        return not (self._retrain_soon.isActive() or any(lane.is_busy for lane in self._lanes))
+        return not (any(timer.isActive() for timer in self._timers) or any(lane.is_busy for lane in self._lanes))
 
     def close(self) -> None:
         """Save every label that was given, and drop all other work."""
-        self._poll.stop()
-        self._retrain_soon.stop()
+        for timer in (self._poll, *self._timers):
+            timer.stop()
         for lane in self._lanes:
             lane.stop(finish_waiting=lane is self._writes)
         self.inbox.closing.set()
@@ -81,9 +87,6 @@ class Session(QObject):
         for lane in self._lanes:
             lane.wait(max(deadline - time.monotonic(), 0))
         self.inbox.close()
-
-    def label(self, ids: Ids, label: Label | None, *, confirmed: bool = False) -> None:
-        self.edit(lambda: labelling.label(self.inbox, ids, label, confirmed=confirmed))
 
     def edit(self, make: Callable[[], Edit]) -> None:
         self._write(lambda: self.history.record(make()), "")

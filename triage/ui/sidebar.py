@@ -93,7 +93,8 @@ class Sidebar(QFrame):
     def count(self, place: Place) -> int:
         if place.source_id is not None:
             return next((source.size for source in self._session.sources if source.id == place.source_id), 0)
-        return self._session.counts[place.view] if place.view else 0
+        view = View.QUESTIONS if place is REVIEW else place.view
+        return self._session.counts[view] if view else 0
 
     def _list_places(self) -> None:
         sources = [Place(phrases.visible(one.name), "source", View.ALL, one.id) for one in self._session.sources]
@@ -114,7 +115,7 @@ class Sidebar(QFrame):
 
     def _show_counts(self) -> None:
         for row, place in enumerate(self.places):
-            said = f"{place.name}, {self.count(place):,}" if place.view else place.name
+            said = f"{place.name}, {self.count(place):,}" if self.count(place) else place.name
             self.list.item(row).setData(Qt.ItemDataRole.AccessibleTextRole, said)
         self.list.viewport().update()
 

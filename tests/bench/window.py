@@ -1,0 +1,155 @@
+"""The window's half of the speed benchmark. `speed` runs each scenario in a fresh process."""
+
+import gc
+import json
+import os
+import statistics
+import sys
+import time
+from pathlib import Path
+
+
+class Stopwatch:
+    """Drives a real window, and notes the longest time for which its event loop stood still."""
+
+    def __init__(self, database):
+        from PySide6.QtCore import QEventLoop, Qt, QTimer
+        from PySide6.QtWidgets import QApplication
+
+        from triage.inbox.service import Inbox
+        from triage.ui import application
+        from triage.ui.main_window import MainWindow
+
+        application.prepare(QApplication([]))
+        self.window = MainWindow(Inbox(database))
+        self.window.show()
+        self.window.activateWindow()
+        gc.freeze()
+        self.session, self.browse = self.window.session, self.window.browse
+        self.stall, self.loop, self.timer = 0, QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self.timer.timeout.connect(self._tick)
+
+    def _tick(self):
+        self.stall, self.ticked = max(self.stall, time.perf_counter() - self.ticked), time.perf_counter()
+        if self.condition():
+            self.loop.quit()
+
+    def until(self, condition):
+        self.condition, self.ticked = condition, time.perf_counter()
+        self.timer.start()
+        self.loop.exec()
+        self.timer.stop()
+
+    def time(self, act, condition):
+        started = time.perf_counter()
+        act()
+        if not condition():
+            self.until(condition)
+        self.loop.processEvents()
+        return time.perf_counter() - started
+
+    def idle(self):
+        return self.session.is_idle
+
+    def press(self, key):
+        from PySide6.QtTest import QTest
+
+        QTest.keyClick(self.window.focusWidget(), key)
+
+    def label_by_key(self, page):
+        """Return the seconds to the next message painted, and to every verdict fresh."""
+        shown, before = page.reader.account.id, self.session.snapshot.state.revision
+        key = "s" if page.reader.account.standing.log_odds > 0 else "h"
+        painted = self.time(lambda: self.press(key), lambda: page.reader.account.id != shown)
+        fresh = self.time(
+            lambda: None, lambda: self.session.snapshot.is_fresh and self.session.snapshot.state.revision > before
+        )
+        self.until(self.idle)
+        return painted, painted + fresh
+
+
+def milliseconds(*seconds):
+    return f"{1000 * statistics.median(seconds):,.0f} ms"
+
+
+def peak_memory():
+    import resource
+
+    return f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == 'darwin' else 1e3):.0f} MB"
+
+
+def learn(watch, launched):
+    watch.until(watch.idle)
+    watch.stall = 0
+    painted, fresh = zip(*(watch.label_by_key(watch.browse) for _ in range(7)), strict=True)
+    return {
+        "Key to the next message painted": milliseconds(*painted),
+        "Label to every verdict fresh": milliseconds(*fresh),
+        "Longest stall while retraining": milliseconds(watch.stall),
+        "Window's peak memory": peak_memory(),
+    }
+
+
+def import_file(watch, launched, path):
+    from triage.inbox.importing import Labelling, Request
+
+    watch.until(watch.idle)
+    watch.stall = 0
+    request = Request(Path(path), Labelling(use_marks=False))
+    seconds = watch.time(lambda: watch.window.transfers.start_import([request]), watch.idle)
+    return {
+        "Import half in the window, judged and indexed": f"{seconds:.1f} s",
+        "Longest stall during that import": milliseconds(watch.stall),
+    }
+
+
+def use(watch, launched):
+    from tests.bench.synthetic import word
+    from triage.ui import sidebar
+
+    window, browse, idle = watch.window, watch.browse, watch.idle
+    watch.until(lambda: browse.reader.account)
+    figures = {"Launch to a usable list": f"{time.time() - launched:.2f} s"}
+    watch.until(lambda: watch.session.snapshot.is_fresh)
+    figures["Launch to every verdict"] = f"{time.time() - launched:.2f} s"
+    watch.until(idle)
+    figures |= learn(watch, launched)
+
+    def listed(act):
+        answers = []
+        connection = browse.list.rows.modelReset.connect(lambda: answers.append(True))
+        seconds = watch.time(act, lambda: answers)
+        browse.list.rows.disconnect(connection)
+        watch.until(idle)
+        return seconds
+
+    terms = word(20_007), word(3), f"{word(40_001)} {word(5)}", word(123_456), ""
+    searches = [listed(lambda term=term: browse.search.setText(term)) for term in terms]
+    sorts = [listed(action.trigger) for action in browse.orders.actions()[::-1]]
+    views = [listed(lambda place=place: window.go_to(place)) for place in sidebar.PLACES[1:5]]
+    figures |= {
+        "Search, median and slowest": f"{milliseconds(*searches)}, {milliseconds(max(searches))}",
+        "Sort, median and slowest": f"{milliseconds(*sorts)}, {milliseconds(max(sorts))}",
+        "Switch view": milliseconds(*views),
+        "Select all": milliseconds(watch.time(window.commands.select_all.trigger, lambda: True)),
+    }
+    watch.time(lambda: window.go_to(sidebar.REVIEW), idle)
+    figures["Key to the next question painted, in Review"] = milliseconds(
+        *(watch.label_by_key(window.review)[0] for _ in range(7))
+    )
+    figures["Window's peak memory"] = peak_memory()
+    figures["Open Insights, to the last picture"] = f"{watch.time(lambda: window.go_to(sidebar.INSIGHTS), idle):.1f} s"
+    return figures
+
+
+def main():
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # both as the `triage` command does
+    scenario, database, launched, *more = sys.argv[1:]
+    watch = Stopwatch(Path(database))
+    print(json.dumps({"learn": learn, "import": import_file, "use": use}[scenario](watch, float(launched), *more)))
+    watch.window.close()
+
+
+if __name__ == "__main__":
+    main()
