@@ -1,6 +1,6 @@
 """Take the manual's screenshots again, on the sample messages.
 
-    xvfb-run python packaging/screenshots.py [FOLDER]
+xvfb-run python packaging/screenshots.py [FOLDER]
 """
 
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from triage.inbox import browsing
+from triage.inbox import searching
 from triage.inbox.service import Inbox
 from triage.ui import application, sidebar, theme
 from triage.ui.main_window import MainWindow
@@ -42,7 +42,7 @@ def main() -> None:
         window.commands.samples.trigger()
         settle(window)
         messages = window.browse.list
-        (place,) = messages.rows.places_of(browsing.find(window.session.inbox, "unusual sign-in limited"))
+        (place,) = messages.rows.places_of(searching.find(window.session.inbox, "unusual sign-in limited"))
         messages.go_to(int(place))
         take(window, folder / "window.png")
         window.go_to(sidebar.INSIGHTS)

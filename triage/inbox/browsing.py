@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from triage.errors import Cancelled
+from triage.inbox.searching import find
 from triage.inbox.service import Inbox
 from triage.inbox.snapshot import Snapshot
-from triage.message import tidy
 from triage.model.arrays import Bools, Ints
-from triage.store import messages, search, sources
+from triage.store import messages, sources
 from triage.store.bulk import Ids as Ids
 from triage.store.bulk import SomeIds
 from triage.store.messages import Row as Row
@@ -116,26 +116,6 @@ class Browser:
                     matching &= snapshot.state.mask(sources.message_ids(connection, source_id))
             self._found = {(source_id, wanted): matching}
         return self._found[source_id, wanted]
-
-
-def index_more(inbox: Inbox) -> bool:
-    """Bring the search index one slice nearer to date, and say whether there was anything to do."""
-    with inbox.database.reading() as connection:
-        if not search.is_behind(connection):
-            return False
-    if inbox.closing.is_set():
-        raise Cancelled
-    with inbox.database.writing() as connection:
-        search.catch_up(connection)
-    return True
-
-
-def find(inbox: Inbox, wanted: str) -> Ids:
-    while True:
-        with inbox.database.reading() as connection:
-            if not search.is_behind(connection):
-                return search.find(connection, tidy(wanted))
-        index_more(inbox)
 
 
 def rows(inbox: Inbox, ids: SomeIds) -> dict[int, Row]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from triage import formats
-from triage.inbox import browsing
+from triage.inbox import browsing, searching
 from triage.inbox.browsing import Row
 from triage.inbox.classifying import Classifier
 from triage.inbox.preparing import as_imported
@@ -102,7 +102,7 @@ def with_near_copies(inbox: Inbox, snapshot: Snapshot, ids: Ids) -> Ids:
 
 def about_word(inbox: Inbox, snapshot: Snapshot, kind: Kind, word: str) -> WordReport:
     state = snapshot.state
-    rows = state.rows(browsing.find(inbox, f'"{word}"'))
+    rows = state.rows(searching.find(inbox, f'"{word}"'))
     rows = rows[state.of_kind(kind)[rows]]
     spam, ham = int(np.sum(state.labels[rows] > 0)), int(np.sum(state.labels[rows] < 0))
     ids = state.ids[rows[np.argsort(state.labels[rows] == 0, kind="stable")]]

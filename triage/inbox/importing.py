@@ -97,7 +97,10 @@ def preview(path: Path, columns: Columns | None = None) -> Preview:
                 is_whole = False
                 break
     except TriageError as error:
-        return Preview(path, table=error.table if isinstance(error, AmbiguousTable) else reading.table, error=error)
+        table = error.table if isinstance(error, AmbiguousTable) else reading.table
+        if isinstance(error, AmbiguousTable) and error.about == "columns":  # a best guess would look like a choice made
+            table = error.table._replace(columns=error.table.columns._replace(text=None))
+        return Preview(path, table=table, error=error)
     error_if_empty = None if marks else problem or TriageError(f"{path.name} holds no messages that you received.")
     counts = marks.total(), marks[Label.SPAM], marks[Label.HAM]
     return Preview(

@@ -11,7 +11,7 @@ from triage.model import likeness
 from triage.store.bulk import SomeIds
 
 RECENT = 30
-_QUEUED = 12
+_QUEUED, _FEWEST_OF_EACH = 12, 10
 _OFTEN_RIGHT, _SMALL_PILE, _FEW_OTHERS_SETTLED = 0.9, 0.02, 0.5
 
 Questions = dict[int, likeness.Sketches]  # by id, the best first
@@ -96,7 +96,10 @@ class Sitting:
 
     def has_stopped_paying(self, snapshot: Snapshot) -> bool:
         """Say whether few messages are unsure, and recent answers have told it what it knew or settled few others."""
-        guesses, unsure = self.recent_guesses(), unsure_count(snapshot)
+        guesses, unsure, state = self.recent_guesses(), unsure_count(snapshot), snapshot.state
+        # With few labels, an empty unsure pile may only mean that the filter has yet to meet the spam.
+        if not unsure and all(min(state.label_counts(kind)) >= _FEWEST_OF_EACH for kind in state.kinds):
+            return True
         if len(guesses) < RECENT or unsure > _SMALL_PILE * len(snapshot.state.ids):
             return False
         others_settled = (list(self.answers.values())[-RECENT].unsure_before - unsure) / RECENT - 1

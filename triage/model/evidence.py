@@ -19,7 +19,7 @@ BUCKETS = 2**BUCKET_BITS
 
 # The end of a long text is read too: that is where an offer hides behind padding.
 HEAD, TAIL = 2000, 1000
-SHORT_FIELD, _SMS_RUNS, _MAIL_RUNS, _HEADER_VALUE, _MOST_HEADERS = 200, 1000, 220, 100, 60
+SHORT_FIELD, _SMS_RUNS, _MAIL_RUNS, _HEADER_VALUE, _MOST_HEADERS = 200, 1000, 100, 100, 60
 
 # Other filters' verdicts and mail programs' bookkeeping give the label away, and new mail lacks them.
 _IGNORED_HEADER = re.compile(

@@ -26,7 +26,7 @@ def sketch(keys: Hashes, floors: Hashes, starts: Ints, sizes: Ints) -> Sketches:
     edges = floors[long, None] + np.arange(0, BUCKETS, BUCKETS // SKETCH_SIZE, dtype=np.uint32)
     least = np.searchsorted(keys, edges)  # an empty slice borrows from the next
     least = np.where(least < (starts + sizes)[long, None], least, starts[long, None])
-    sketches[long] = keys[least] % 255 + 1
+    sketches[long] = keys[least] % BUCKETS % 255 + 1
     return sketches
 
 

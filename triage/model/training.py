@@ -12,7 +12,7 @@ from triage.model.features import Features
 _FIRST_IMPORTANCE = 0.05
 _ROUNDS = 3
 _TEMPERATURE = 1.75
-_FEWEST_WATCHED = 4000
+_FEWEST_WATCHED, _MOST_WATCHED, _NEGLIGIBLE_ERROR = 4000, 10_000, 0.15
 _GUESS_ROUND = 1
 _GUESS_IMPORTANCE = 0.05
 _GUESS_MARGIN = 0.5
@@ -45,7 +45,7 @@ def train(
     counts = prior or Counts()
     importance = np.full(len(examples), _FIRST_IMPORTANCE)
     counts.add(examples, is_spam, importance)
-    scores, most_watched = np.zeros(examples.sizes.shape), max(_FEWEST_WATCHED, len(examples) // 6)
+    scores = np.zeros(examples.sizes.shape)
     rows, watched = np.arange(len(examples)), examples
     for round_number in range(_ROUNDS + 1):
         if round_number == _ROUNDS - 1:
@@ -56,8 +56,9 @@ def train(
         if round_number == _ROUNDS:
             break
         errors = np.abs(is_spam - sigmoid(log_odds / _TEMPERATURE))
-        if len(rows) > most_watched:  # the rest are far from the boundary, and would hardly change
-            rows = np.sort(np.argsort(-errors, kind="stable")[:most_watched])
+        wanted = np.clip(np.sum(errors > _NEGLIGIBLE_ERROR), _FEWEST_WATCHED, _MOST_WATCHED)
+        if len(rows) > 1.2 * wanted:  # the rest are far from the boundary, and would hardly change
+            rows = np.sort(np.argsort(-errors, kind="stable")[:wanted])
             watched = examples.take(rows)
         if round_number == _GUESS_ROUND and unlabelled:
             _count_guesses(counts, calibration, unlabelled, is_spam)

@@ -33,15 +33,20 @@ class StoreError(TriageError):
     """The database's surroundings are at fault. Any other database error is our own bug."""
 
 
+class DamagedIndex(StoreError):
+    """Only the search index is damaged, and that can be built again."""
+
+
 @contextmanager
 def _in_plain_words(path: Path) -> Iterator[None]:
     try:
         yield
     except (DBAPIError, sqlite3.Error) as error:
-        code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
-        if code not in _CAUSES:
+        code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0)
+        if code & 0xFF not in _CAUSES:
             raise
-        raise StoreError(f"{path} {_CAUSES[code]}.") from error
+        kind = DamagedIndex if code == sqlite3.SQLITE_CORRUPT_VTAB else StoreError
+        raise kind(f"{path} {_CAUSES[code & 0xFF]}.") from error
 
 
 class Database:

@@ -16,6 +16,7 @@ class Bar(NamedTuple):
     figure: str
     share: float = 0  # of the longest bar; its sign chooses the colour
     value: object = None  # given to `chosen`, if the row can be opened
+    is_minor: bool = False
 
 
 class _Bars(QAbstractListModel):
@@ -47,11 +48,13 @@ class _Painter(QStyledItemDelegate):
         if bar.value is not None:
             painting.row_ground(painter, option, place)
         if bar.share:
-            length = QRect(place.left(), place.top(), max(round(place.width() * abs(bar.share)), 3), place.height())
+            figures = max(option.fontMetrics.horizontalAdvance(one.figure) for one in self._bars.bars) + 14
+            length = QRect(place)
+            length.setWidth(max(round((place.width() - figures) * abs(bar.share)), 3))
             painting.rounded(painter, length, theme.wash(colours.toward(bar.share), 0.2), 4)
         place.adjust(7, 0, -7, 0)
         taken = painting.write(painter, place, bar.figure, colours.quiet, font, painting.RIGHT)
-        colour = colours.quiet if bar.value is None else colours.text
+        colour = colours.quiet if bar.is_minor else colours.text
         painting.write(painter, place.adjusted(0, 0, -taken - 8, 0), phrases.visible(bar.name[:200]), colour, font)
         painter.restore()
 

@@ -109,6 +109,7 @@ class BrowsePage(MessagePage):
 
     def show_view(self, title: str, view: View, source_id: int | None = None, among: Ids | None = None) -> None:
         self._title = title
+        self.list.selectionModel().clear()  # so that a quick key cannot land on a message of the view just left
         self.query = self.query._replace(view=view, source_id=source_id, among=among)
         if among is not None:
             self.search.clear()

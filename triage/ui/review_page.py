@@ -103,12 +103,9 @@ class ReviewPage(MessagePage):
         self.right.setText(f"{sum(guesses)} of {len(guesses)}" if guesses else "–")
         self.sorted_share.setRange(0, max(counts[View.ALL], 1))
         self.sorted_share.setValue(counts[View.ALL] - unsure)
-        if snapshot.judgement and not unsure:
-            self.advice.say("Everything is sorted. You can stop here, or go on to check the closest calls.")
-        elif self._sitting.has_stopped_paying(snapshot):
-            self.advice.say("More labels have stopped paying off. You can stop here; what is left is under Unsure.")
-        else:
-            self.advice.say(None)
+        rest = "what is left is under Unsure" if unsure else "everything is sorted"
+        is_done = self._sitting.has_stopped_paying(snapshot)
+        self.advice.say(f"More labels have stopped paying off. You can stop here; {rest}." if is_done else None)
 
     def _show_copies(self) -> None:
         count = len(self.reader.in_depth.near_copies) if self.reader.in_depth else 0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from triage.inbox import browsing, housekeeping, sitting
+from triage.inbox import browsing, housekeeping, searching, sitting
 from triage.inbox.browsing import Ids, View
 from triage.inbox.housekeeping import Source
 from triage.inbox.labelling import Edit, History
@@ -180,7 +180,7 @@ class Session(QObject):
 
     def _index_more(self, go_on: bool) -> None:
         if go_on and not self.is_importing:
-            self._indexing.run(lambda: browsing.index_more(self.inbox), self._index_more)
+            self._indexing.run(lambda: searching.index_more(self.inbox), self._index_more)
 
     def _report(self, text: str) -> None:
         self.learning.emit(self._learning.is_busy)

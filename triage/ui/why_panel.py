@@ -52,7 +52,7 @@ class WhyPanel(QTabWidget):
             named = side if len(side) <= _ROWS + 1 else side[:_ROWS]
             rows = [Bar(name, signed(weight, 2), weight / longest, word) for name, weight, word in named]
             if rest := side[len(named) :]:
-                rows.append(Bar(f"{len(rest):,} more", signed(sum(weight for _, weight, _ in rest), 2)))
+                rows.append(Bar(f"{len(rest):,} more", signed(sum(weight for _, weight, _ in rest), 2), is_minor=True))
             bars.show_bars(rows)
             sums[sign] = sum(weight for _, weight, _ in side)
             self.headings[sign].setText(

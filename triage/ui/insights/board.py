@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
-from triage.inbox import browsing, labelling
+from triage.inbox import labelling, searching
 from triage.inbox.evaluating import Result
 from triage.inbox.insights import FEWEST_OF_EACH, FEWEST_TO_COMPARE, HeldOut, Timeline
 from triage.inbox.state import State
@@ -48,7 +48,7 @@ class Board(QWidget):
         pairs = (self.confusion, self.curve), (self.words, self.models), (self.timeline, self.top_senders)
         self._pairs = [row(*pair, spacing=14) for pair in pairs]
         for card in (card for pair in pairs for card in pair):
-            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            card.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.setLayout(column(Text(_METHOD, "quiet"), self.cutoffs, *self._pairs, spacing=14))
         self.cutoffs.changed.connect(self.confusion.show_cells)
         self.cutoffs.chosen.connect(lambda new: session.change(partial(labelling.set_cutoffs, session.inbox, new)))
@@ -59,6 +59,8 @@ class Board(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_wide = self.width() > 40 * self.fontMetrics().height()
         for pair in self._pairs:
+            for place in range(2):
+                pair.setStretch(place, is_wide)
             pair.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
 
     def start(self, state: State, kind: Kind) -> None:
@@ -105,7 +107,7 @@ class Board(QWidget):
         return f"Too few labels for a sound figure: it takes {fewest} different spam and {fewest} ham. {self._have}"
 
     def _search(self, term: str) -> None:
-        work = partial(browsing.find, self._session.inbox, f'"{term}"')
+        work = partial(searching.find, self._session.inbox, f'"{term}"')
         self._lane.run_latest(work, lambda ids: self.messages_chosen.emit(ids, f"With “{term}”"))
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout
 
+from triage.inbox.browsing import Ids
 from triage.inbox.insights import HeldOut
 from triage.inbox.state import VERDICT_OF
 from triage.message import Label
@@ -72,7 +73,7 @@ class ConfusionCard(Card):
         super().__init__(
             "Right and wrong", "Your labels against the verdicts. Choose a number to see its messages.", grid
         )
-        self._ids: dict[tuple[Label, int], object] = {}
+        self._ids: dict[tuple[Label, int], Ids] = {}
         self.cells: dict[tuple[Label, int], Button] = {}
         for place, (sign, verdict) in enumerate(VERDICT_OF.items(), 1):
             grid.addWidget(Text(verdict.title(), "quiet", centred=True), 0, place)
@@ -86,7 +87,7 @@ class ConfusionCard(Card):
         for line, label in enumerate(Label, 1):
             grid.addWidget(Text(f"Labelled {label}", "quiet"), line, 0)
 
-    def show_cells(self, ids: dict[tuple[Label, int], list[int]]) -> None:
+    def show_cells(self, ids: dict[tuple[Label, int], Ids]) -> None:
         self._ids = dict(ids)
         for key, cell in self.cells.items():
             cell.setText(f"{len(ids[key]):,}")

@@ -1,0 +1,55 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support import TAUGHT, write_table
+from triage.inbox import importing
+from triage.inbox.service import Inbox
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("TRIAGE_TEST_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Keep every test away from the user's own data, and from the starter model unless it asks."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("TRIAGE_HOME", str(folder))
+    monkeypatch.setenv("TRIAGE_STARTER", "off")
+    return folder
+
+
+@pytest.fixture
+def inbox(home):
+    with Inbox() as opened:
+        yield opened
+
+
+@pytest.fixture
+def taught(inbox, tmp_path):
+    """An inbox with 80 labelled SMS and 40 that have no label."""
+    importing.run(inbox, [importing.Request(write_table(tmp_path / "taught.csv", TAUGHT))])
+    return inbox
+
+
+@pytest.fixture
+def spawn():
+    """Start the real command in a process of its own."""
+    started = []
+
+    def start(*words, **options):
+        command = [sys.executable, "-m", "triage", *map(str, words)]
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"} | options
+        started.append(subprocess.Popen(command, cwd=Path(__file__).parent.parent, **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()

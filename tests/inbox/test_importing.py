@@ -1,0 +1,111 @@
+import pytest
+
+from tests.support import TAUGHT, mail, rows, store, texts, write_mbox, write_table
+from triage.formats import AmbiguousTable, Columns
+from triage.inbox import browsing, housekeeping, importing, labelling, searching
+from triage.inbox.service import Inbox
+from triage.message import Label
+
+
+def labels(inbox):
+    return inbox.snapshot().state.labels.tolist()
+
+
+def test_equal_undated_rows_are_different_messages_and_a_second_import_adds_none(inbox, tmp_path):
+    path = write_table(tmp_path / "a.csv", [("ham", "", "ok"), ("ham", "", "ok"), ("spam", "", "win")])
+    assert [str(store(inbox, path)) for _ in range(2)] == ["3 added, 0 already there.", "0 added, 3 already there."]
+    assert labels(inbox) == [-1, -1, 1]
+
+
+def test_a_mail_is_itself_by_content_and_not_by_its_id_alone(inbox, tmp_path):
+    first, second = (mail("Hi", body, headers="Message-ID: <same@example.com>\n") for body in ("one", "two"))
+    store(inbox, write_mbox(tmp_path / "a.mbox", [first, second, first]))
+    summary = store(inbox, write_mbox(tmp_path / "b.mbox", [b"Status: RO\r\n" + first.replace(b"\n", b"\r\n")]))
+    assert (texts(inbox, [1, 2, 3]), summary.already_there) == (["one", "two"], 1)
+
+
+def test_bytes_date_and_origin_survive_a_restart(inbox, tmp_path):
+    raw = mail("Hi", "caf\xe9", headers="X-Keywords: Junk\n")
+    store(inbox, write_mbox(tmp_path / "a.mbox", [raw, mail("Other", "text")]))
+    labelling.label(inbox, [2], Label.HAM)
+    inbox.close()
+    with Inbox() as again:
+        (stored,) = browsing.load(again, [1], with_raw=True)
+        assert (stored.message.raw, stored.message.date.isoformat()) == (raw, "2024-03-12T08:30:00+00:00")
+        assert [again.snapshot().standing(number)[:2] for number in (1, 2)] == [(Label.SPAM, False), (Label.HAM, True)]
+
+
+@pytest.mark.parametrize(
+    ("how", "expected"),
+    [((True, None), [1, 0]), ((True, Label.HAM), [1, -1]), ((False, Label.HAM), [-1, -1]), ((False, None), [0, 0])],
+)
+def test_each_way_of_labelling(inbox, tmp_path, how, expected):
+    store(inbox, write_table(tmp_path / "a.csv", [("spam", "", "win"), ("", "", "hello")]), *how)
+    assert labels(inbox) == expected
+
+
+def test_no_import_replaces_a_click_or_brings_back_a_cleared_label(inbox, tmp_path):
+    store(inbox, path := write_table(tmp_path / "a.csv", rows(3)))
+    labelling.label(inbox, [1], Label.HAM)
+    labelling.label(inbox, [2], None)
+    store(inbox, path, False, Label.SPAM)
+    assert labels(inbox) == [-1, 0, 1]
+
+
+@pytest.mark.parametrize("other", ["Archive", "Work"])
+def test_a_junk_mark_outranks_the_rest_whichever_comes_first(inbox, tmp_path, other):
+    (folder := tmp_path / "mail").mkdir()
+    write_mbox(folder / "Junk", [mail("Win", "cash")])
+    write_mbox(folder / other, [mail("Win", "cash"), mail("Hi", "lunch")])
+    write_mbox(folder / "Sent", [mail("Re", "mine")])
+    assert importing.preview(folder).has_junk_folder
+    assert str(store(inbox, folder, True, Label.HAM)) == "2 added, 1 already there, 1 skipped (1 sent)."
+    assert labels(inbox) == [1, -1]
+
+
+def test_one_bad_file_does_not_stop_the_others(inbox, tmp_path):
+    (empty := tmp_path / "empty").touch()
+    paths = empty, tmp_path / "missing", write_table(tmp_path / "a.csv", rows(3))
+    summary = importing.run(inbox, map(importing.Request, paths))
+    assert summary.added == 3
+    assert ["is empty" in summary.problems[0], "Could not open" in summary.problems[1]] == [True, True]
+
+
+def test_a_cancelled_import_keeps_its_batches_and_a_second_completes_it(inbox, tmp_path):
+    path = write_table(tmp_path / "a.csv", rows(4500))
+    summary = importing.run(inbox, [importing.Request(path)], lambda share, summary: False)
+    assert summary.cancelled and 0 < summary.added < 4500
+    assert store(inbox, path).added == 4500 - summary.added
+
+
+def test_a_preview_counts_marks_and_asks_about_unclear_dates(tmp_path):
+    assert importing.preview(write_table(tmp_path / "a.csv", TAUGHT))[2:6] == (120, 27, 53, True)
+    (path := tmp_path / "b.csv").write_text("date,text\n01/02/2024,hello there\n")
+    assert isinstance(importing.preview(path).error, AmbiguousTable)
+    assert importing.preview(path, Columns(day_first=True)).found == 1
+
+
+def test_removing_a_source_removes_all_that_it_taught(taught):
+    before = taught.retrain().opinions.log_odds.tolist()
+    assert importing.add_samples(taught).added == 150
+    labelling.label(taught, [130], Label.SPAM)
+    labelling.set_rule(taught, "80411", Label.SPAM)
+    assert taught.retrain().opinions.log_odds[:120].tolist() != before
+    assert housekeeping.remove_source(taught, 2) == 150
+    assert (taught.retrain().opinions.log_odds.tolist(), labelling.rules(taught)) == (before, {})
+
+
+def test_a_message_stays_while_another_source_gives_it(inbox, tmp_path):
+    store(inbox, write_table(tmp_path / "a.csv", rows(4)))
+    store(inbox, write_table(tmp_path / "b.csv", rows(2, labelled=False)))
+    assert housekeeping.remove_source(inbox, 1) == 2
+    assert inbox.retrain().state.labels.tolist() == [0, 0]
+    assert next(browsing.load(inbox, [1])).source.endswith("b.csv")
+
+
+@pytest.mark.parametrize("forget", [housekeeping.erase_everything, lambda inbox: housekeeping.remove_source(inbox, 1)])
+def test_what_is_removed_leaves_no_words_on_the_disk(taught, home, forget):
+    assert len(searching.find(taught, "voucher"))
+    forget(taught)
+    assert not any(b"voucher" in file.read_bytes() for file in home.iterdir())
+    assert not len(searching.find(taught, "voucher"))

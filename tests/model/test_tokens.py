@@ -1,0 +1,56 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from nltk.tokenize import RegexpTokenizer
+
+from triage.message import UNSPACED, Kind, Message
+from triage.model.evidence import GROUPS
+from triage.model.features import Features, extract
+from triage.model.tokens import Texts
+
+REFERENCE = RegexpTokenizer(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+|\S")
+TEXTS = st.lists(st.text("abcXYZ019éßЖжאب中文のก _-.,!£$🎉\n\t\u00a0", max_size=40), min_size=1, max_size=5)
+
+
+def hashes(text):
+    return Texts([text]).words.hashes.tolist()
+
+
+@given(TEXTS)
+def test_words_are_those_that_nltk_finds(texts):
+    laid_out = Texts(texts)
+    _, rows, starts, ends = laid_out.words
+    found = list(zip(rows, starts - laid_out.origins[rows], ends - laid_out.origins[rows], strict=True))
+    assert found == [(row, *span) for row, text in enumerate(texts) for span in REFERENCE.span_tokenize(text)]
+
+
+@given(TEXTS)
+def test_words_hash_alike_just_when_they_are_alike(texts):
+    words = [word.lower() for text in texts for word in REFERENCE.tokenize(text)]
+    pairs = set(zip(words, Texts(texts).words.hashes.tolist(), strict=True))
+    assert len(pairs) == len(set(words)) == len({hashed for _, hashed in pairs})
+
+
+def test_look_alike_letters_are_the_plain_ones():
+    assert hashes("𝐅𝐑𝐄𝐄") == hashes("ＦＲＥＥ") == hashes("free") != hashes("reef")
+
+
+def test_a_vowel_sign_stays_in_its_word():
+    assert len(hashes("नमस्ते दुनिया")) == 2
+
+
+@given(TEXTS, st.sampled_from(Kind))
+def test_features_do_not_depend_on_the_batch(texts, kind):
+    messages = [Message(kind, text, sender=text[:5], subject=text[5:12]) for text in texts]
+    together = extract(messages, kind)
+    alone = Features.gather(kind, ((extract([message], kind), together.bounds[:1]) for message in messages))
+    assert together.sizes.shape == (len(texts), len(GROUPS[kind]))
+    for part in ("packed", "sizes", "copy_keys", "sketches"):
+        assert getattr(together, part).tolist() == getattr(alone, part).tolist()
+
+
+def test_other_filters_verdicts_and_bookkeeping_are_no_evidence():
+    def buckets(*headers):
+        return extract([Message(Kind.EMAIL, "hello", headers=headers)], Kind.EMAIL).buckets().tolist()
+
+    leaks = "x-spam-flag x-gmail-labels x-mozilla-status status x-keywords x-bogosity x-ms-exchange-organization-scl"
+    assert buckets(*((name, "Spam") for name in leaks.split())) == buckets() != buckets(("list-id", "club"))

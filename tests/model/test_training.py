@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+
+from tests.bench import synthetic
+from tests.support import rows
+from triage.message import Kind, Message
+from triage.model import training
+from triage.model.bayes import Counts, group_scores
+from triage.model.calibration import calibrate
+from triage.model.features import extract
+from triage.model.judge import DEFAULT_CUTOFFS, Opinions
+from triage.model.training import train
+
+
+def sms(texts):
+    return extract([Message(Kind.SMS, text) for text in texts], Kind.SMS)
+
+
+def labelled(count, start=0):
+    table = rows(count, start=start)
+    return sms(text for _, _, text in table), np.array([label == "spam" for label, _, _ in table])
+
+
+def overlapping(count, seed):
+    """Messages that are hard to tell apart."""
+    random = np.random.default_rng(seed)
+    is_spam = random.random(count) < 0.3
+    return sms(" ".join(synthetic.words(random, 15, bool(spam))) for spam in is_spam), is_spam
+
+
+def test_a_weight_is_the_map_log_ratio_and_the_unseen_weighs_nothing():
+    counts = Counts()
+    counts.add(sms(["win", "hello"]), np.array([True, False]), np.array([1.0, 3.0]))
+    win, hello, unseen = (counts.weights().of(sms([word]).buckets()[:1])[0] for word in ("win", "hello", "zebra"))
+    assert win == pytest.approx(np.log((1 / 0.25 + 0.5) / 0.5), abs=1e-3)
+    assert hello == pytest.approx(np.log(0.5 / (3 / 0.75 + 0.5)), abs=1e-3)
+    assert unseen == 0
+
+
+def test_a_left_out_score_is_that_of_counts_which_never_saw_the_message():
+    features, is_spam = labelled(30)
+    everything, others, importance = Counts(), Counts(), np.linspace(0.1, 1, 30)
+    everything.add(features, is_spam, importance)
+    others.add(features, is_spam, importance * (np.arange(30) != 7))
+    others.of_class = everything.of_class
+    one = features.take(np.array([7]))
+    expected = group_scores(others.weights().of(one.buckets()), one)[0]
+    assert everything.left_out_scores(features, is_spam, importance)[7] == pytest.approx(expected, abs=1e-2)
+
+
+def test_calibration_recovers_the_true_odds():
+    random = np.random.default_rng(0)
+    scores = random.normal(size=(20_000, 2))
+    fitted = calibrate(scores, random.logistic(size=20_000) < scores @ [2, 0.5] - 1)
+    assert [*fitted.slopes, fitted.baseline] == pytest.approx([2, 0.5, -1], abs=0.08)
+
+
+def test_it_learns_from_one_label_of_each_class():
+    features, is_spam = labelled(60, start=100)
+    log_odds = train(*labelled(2)).filter.log_odds(features)
+    assert log_odds[is_spam].min() > log_odds[~is_spam].max()
+
+
+def test_the_order_of_the_examples_does_not_matter():
+    (features, is_spam), (asked, _) = overlapping(200, 0), overlapping(50, 1)
+    backwards = np.arange(200)[::-1]
+    expected = train(features, is_spam).filter.log_odds(asked)
+    assert train(features.take(backwards), is_spam[backwards]).filter.log_odds(asked) == pytest.approx(
+        expected, abs=0.02
+    )
+
+
+def test_watching_only_the_hard_examples_costs_little(monkeypatch):
+    known, (asked, is_spam) = overlapping(2000, 0), overlapping(2000, 1)
+    errors = np.sum((train(*known).filter.log_odds(asked) > 0) != is_spam)
+    monkeypatch.setattr(training, "_FEWEST_WATCHED", 700)
+    assert np.sum((train(*known).filter.log_odds(asked) > 0) != is_spam) <= 1.15 * errors < is_spam.sum()
+
+
+@pytest.mark.parametrize(("spam", "ham"), [(1, 1), (3, 3), (200, 2), (200, 10)])
+def test_few_good_examples_never_make_good_messages_spam(spam, ham):
+    (features, is_spam), (others, is_other_spam) = overlapping(1000, 0), overlapping(1500, 1)
+    known = np.concatenate([np.flatnonzero(is_spam)[:spam], np.flatnonzero(~is_spam)[:ham]])
+    log_odds = train(features.take(known), is_spam[known], others).filter.log_odds(others)
+    verdicts = Opinions(log_odds, np.ones(1500, bool)).verdicts(DEFAULT_CUTOFFS)
+    assert np.mean(verdicts[~is_other_spam] > 0) <= 0.0025

@@ -1,0 +1,120 @@
+import os
+import shutil
+import sqlite3
+import stat
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from tests.support import texts
+from triage.inbox import housekeeping, labelling
+from triage.inbox.service import Inbox
+from triage.message import Label
+from triage.store import database, migrations, schema
+from triage.store.database import Database, StoreError
+
+RELEASED = sorted(Path(__file__).with_name("released").glob("*.sql"))
+NEXT_MIGRATION = """
+import os
+from alembic import op
+revision, down_revision = "9000", "{}"
+def upgrade():
+    op.execute("CREATE TABLE added (x)")
+    op.execute("DELETE FROM placements" if os.environ.get("DIE") else "SELECT 1")
+    if os.environ.get("DIE"):
+        os._exit(9)
+"""
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_the_migrations_build_the_schema(inbox):
+    assert migrations.known_revisions()[0] == schema.REVISION
+    with inbox.database.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+
+
+def test_the_file_is_private_with_a_log_and_foreign_keys(inbox):
+    with inbox.database.reading() as connection:
+        settings = [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in ("journal_mode", "foreign_keys")]
+    assert settings == ["wal", 1]
+    assert os.name == "nt" or stat.S_IMODE(inbox.path.stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("dump", RELEASED, ids=lambda path: path.stem)
+def test_a_released_database_opens_whole(dump, tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "old.db")) as connection:
+        connection.executescript(dump.read_text("utf-8"))
+    with Inbox(path) as inbox:
+        snapshot = inbox.retrain()
+        assert texts(inbox, snapshot.state.ids) == ["Claim your prize", "See you at six", "The report is attached."]
+        assert [snapshot.standing(number).label for number in (1, 2, 3)] == [Label.SPAM, Label.HAM, Label.HAM]
+        assert labelling.rules(inbox) == {"ann@example.com": Label.HAM}
+        assert [source.size for source in housekeeping.sources(inbox)] == [2, 1]
+
+
+def test_a_newer_database_is_refused_and_left_untouched(taught):
+    taught.close()
+    sql(taught.path, "UPDATE alembic_version SET version_num = '9999'")
+    before = taught.path.read_bytes()
+    with pytest.raises(StoreError, match="newer Triage"):
+        Database(taught.path)
+    assert taught.path.read_bytes() == before
+
+
+@pytest.mark.parametrize("content", [b"Dear diary, " * 500, b"x", None])
+def test_a_file_that_is_not_ours_is_named_and_left(content, tmp_path):
+    path = tmp_path / "other.db"
+    if content:
+        path.write_bytes(content)
+    else:  # another program's database, with rows still in its log
+        shutil.copytree(Path(__file__).parents[1] / "formats/cases/imessage/wal", tmp_path, dirs_exist_ok=True)
+        path = tmp_path / "chat.db"
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    with pytest.raises(StoreError, match="not a Triage database"):
+        Database(path)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[: len(data) // 2], lambda data: data[:32768].ljust(len(data), b"\xff")]
+)
+def test_a_damaged_database_is_named_and_left(taught, damage):
+    taught.close()
+    taught.path.write_bytes(damaged := damage(taught.path.read_bytes()))
+    with pytest.raises(StoreError, match="damaged"), Inbox() as inbox:
+        inbox.retrain()
+    assert taught.path.read_bytes() == damaged
+
+
+def test_a_migration_takes_a_backup_and_survives_a_kill(taught, tmp_path):
+    taught.close()
+    later = shutil.copytree(Path(database.__file__).parents[1], tmp_path / "triage")
+    (later / "store/migrations/versions/9000_later.py").write_text(NEXT_MIGRATION.format(schema.REVISION))
+    source = later / "store/schema.py"
+    source.write_text(source.read_text().replace(f'REVISION = "{schema.REVISION}"', 'REVISION = "9000"'))
+
+    def open_with_later_release(**environment):
+        command = [sys.executable, "-m", "triage", "sources"]
+        return subprocess.run(command, cwd=tmp_path, env=os.environ | environment, capture_output=True).returncode
+
+    counted = "SELECT version_num, (SELECT count(*) FROM placements) FROM alembic_version"
+    assert open_with_later_release(DIE="yes") == 9
+    assert sql(taught.path, counted) == [(schema.REVISION, 120)]
+    assert open_with_later_release() == 0
+    assert sql(taught.path, counted) == [("9000", 120)]
+    assert sql(f"{taught.path}.before-9000.backup", counted) == [(schema.REVISION, 120)]
+
+
+def test_a_failure_never_quotes_message_text(inbox):
+    with pytest.raises(Exception, match="no such table") as caught, inbox.database.writing() as connection:
+        connection.exec_driver_sql("INSERT INTO missing VALUES (?)", ("a secret",))
+    assert "secret" not in str(caught.value)

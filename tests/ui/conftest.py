@@ -1,0 +1,128 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
+
+from triage.inbox.service import Inbox
+from triage.ui import application, theme
+from triage.ui.main_window import MainWindow
+
+
+class User:
+    """Works a real window by keyboard and mouse, and waits for it after each step."""
+
+    def __init__(self, qtbot):
+        self.qtbot = qtbot
+        self.window = MainWindow(Inbox())
+        self.session, self.browse, self.list = self.window.session, self.window.browse, self.window.browse.list
+        self.window.resize(1200, 760)
+        self.window.show()
+        self.return_to_window()
+        self.settle()
+
+    def until(self, condition):
+        # Not qtbot.waitUntil, whose waits keep the interpreter's lock from the background threads.
+        loop, timer, deadline = QEventLoop(), QTimer(interval=2), QTimer(singleShot=True)
+        timer.timeout.connect(lambda: condition() and loop.quit())
+        deadline.timeout.connect(loop.quit)
+        timer.start()
+        deadline.start(30_000)
+        loop.exec()
+        timer.stop()
+        assert deadline.isActive(), "waited in vain"
+
+    def settle(self):
+        self.until(lambda: all(window.session.is_idle for window in MainWindow.open_windows))
+
+    def return_to_window(self):
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+
+    def press(self, *keys, wait=True):
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            QTest.keyClick(
+                QApplication.focusWidget() or self.window, combination.key(), combination.keyboardModifiers()
+            )
+            if wait:
+                self.settle()
+
+    def click(self, widget):
+        assert widget.isVisible() and widget.isEnabled()
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+        self.settle()
+
+    def choose(self, action):
+        assert action.isEnabled()
+        action.trigger()
+        self.settle()
+
+    def select(self, message_id):
+        (place,) = self.list.rows.places_of([message_id])
+        self.list.scrollTo(index := self.list.rows.index(int(place)))
+        self.qtbot.mouseClick(self.list.viewport(), Qt.MouseButton.LeftButton, pos=self.list.visualRect(index).center())
+        self.settle()
+
+    def dialog(self, kind):
+        (found,) = (one for one in self.window.findChildren(kind) if one.isVisible())
+        return found
+
+    def answer(self, text):
+        self.click(
+            next(button for button in self.dialog(QMessageBox).buttons() if button.text().replace("&", "") == text)
+        )
+        self.return_to_window()
+
+    def save_as(self, action, path):
+        """Choose a command, and type a path into the file dialog that it opens."""
+
+        def fill_in():
+            dialog = QApplication.activeModalWidget()
+            QTimer.singleShot(5000, dialog, dialog.reject)  # a failure must not hang the tests
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept()
+
+        QTimer.singleShot(0, fill_in)
+        self.choose(action)
+
+    @property
+    def listed(self):
+        return self.list.rows.ids.tolist()
+
+    @property
+    def status(self):
+        return self.window.status.text.text()
+
+    def standing(self, message_id):
+        return self.session.snapshot.standing(message_id)
+
+
+@pytest.fixture(scope="session")
+def prepared(qapp, tmp_path_factory):
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TRIAGE_HOME", str(tmp_path_factory.mktemp("settings")))
+        application.prepare(qapp)
+
+
+@pytest.fixture
+def launch(prepared, qtbot):
+    yield lambda: User(qtbot)
+    for window in list(MainWindow.open_windows):
+        window.close()
+    for widget in QApplication.topLevelWidgets():
+        if isinstance(widget, MainWindow):
+            widget.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    if theme.settings().contains("appearance") or theme.settings().contains("text size"):
+        theme.settings().clear()
+        theme.apply()
+
+
+@pytest.fixture
+def user(taught, launch):
+    return launch()
