@@ -26,7 +26,7 @@ from triage.store.database import StoreError
 from triage.store.sources import Placement
 
 SAMPLES_PATH, SAMPLES_NAME = "samples", "Sample messages"
-_PREVIEWED = 2000
+_PREVIEWED_MESSAGES, _PREVIEWED_BYTES = 20_000, 10_000_000
 _MOST_PROBLEMS = 200
 
 
@@ -87,13 +87,15 @@ Watcher = Callable[[float, Summary], bool]
 
 def preview(path: Path, columns: Columns | None = None) -> Preview:
     reading, marks, is_whole, problem = Reading(path, columns), Counter[Label | None](), True, None
+    size = 0
     try:
         for entry in reading:
             if isinstance(entry, Problem):
                 problem = problem or TriageError(entry.text)
             elif not isinstance(entry, Skipped) and not (message := formats.decode(entry)).left_out:
                 marks[message.mark] += 1
-            if marks.total() > _PREVIEWED:
+                size += len(message.raw or message.text)
+            if marks.total() > _PREVIEWED_MESSAGES or size > _PREVIEWED_BYTES:
                 is_whole = False
                 break
     except TriageError as error:

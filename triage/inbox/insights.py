@@ -22,7 +22,7 @@ from triage.store.bulk import Ids
 from triage.store.messages import UNDATED
 
 FEWEST_OF_EACH = 15
-FEWEST_TO_COMPARE = 30
+FEWEST_TO_COMPARE = 25
 _MOST_SCORED, _MOST_READ = 6000, 3000
 _MOST_PERIODS = 60
 

@@ -15,7 +15,8 @@ from triage.model.judge import Opinions
 from triage.store.bulk import Ids, SomeIds
 from triage.store.numbers import Revision
 
-_SUSPICIOUS = 1.0  # log odds against a label
+_SUSPICIOUS = 1.5  # log odds against a label
+_FEWEST_TO_SUSPECT = 10  # labels of each class
 
 
 class Standing(NamedTuple):
@@ -91,7 +92,7 @@ class Snapshot:
         then, keys = self.judgement.state, self.judgement.library.copy_keys
         ids, margins = [then.ids[:0]], [np.zeros(0)]
         for kind, lesson in self.judgement.lessons.items():
-            for sign in (1, -1):
+            for sign in (1, -1) if min(then.label_counts(kind)) >= _FEWEST_TO_SUSPECT else ():
                 doubted = (then.labels[lesson.examples] == sign) & (sign * lesson.left_out_log_odds < -_SUSPICIOUS)
                 if not doubted.any():
                     continue

@@ -10,7 +10,7 @@ _USUAL_SLOPE = 0.7
 _SLOPE_FIRMNESS = 10.0  # how hard the mean slope is held to the usual one
 _GROUP_FIRMNESS = 3.0  # how hard each group's slope is held to the mean
 _BASELINE_FIRMNESS = 0.1
-_MOST_SPAM_TO_HAM = 2.0
+_MOST_LOPSIDED = 2.0
 _DOUBTFUL = 2.0
 
 
@@ -33,9 +33,9 @@ def calibrate(group_scores: Floats, is_spam: Bools) -> Calibration:
     penalty = np.diag(np.append(np.full(groups, _GROUP_FIRMNESS), _BASELINE_FIRMNESS))
     penalty[:groups, :groups] += _SLOPE_FIRMNESS / groups**2 - _GROUP_FIRMNESS / groups
     # A junk folder and a handful of good messages must not teach that nearly everything is spam.
-    spam = int(is_spam.sum())
-    spam_say = min(1, _MOST_SPAM_TO_HAM * (len(is_spam) - spam) / max(spam, 1))
-    say = np.where(is_spam, spam_say, 1)
+    # Nor may one or two spam teach that it is rare.
+    ham, spam = np.bincount(is_spam).tolist()
+    say = np.where(is_spam, min(1, _MOST_LOPSIDED * ham / spam), min(1, _MOST_LOPSIDED * spam**2 / ham))
 
     fitted = np.zeros(groups + 1)
     for _ in range(30):

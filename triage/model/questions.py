@@ -21,7 +21,9 @@ def scout(examples: Features, is_spam: Bools, candidates: Features, starter: Fil
     """Say how much each label would be worth while a class is missing: most for what looks like that class."""
     if starter:
         lean = starter.log_odds(candidates)
-    else:  # what is least like the class that we have
+    elif is_spam.all():  # most messages are ham, so any will do
+        return np.ones(len(candidates))
+    else:  # what is least like the ham that we have
         counts = Counts()
         counts.add(examples, is_spam, np.ones(len(examples)))
         lean = Filter(counts.weights(), Calibration(np.ones(examples.sizes.shape[1]), 0)).log_odds(candidates)

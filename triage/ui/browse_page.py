@@ -55,8 +55,7 @@ class BrowsePage(MessagePage):
         self.splitter.setObjectName("list and reader")
         self.splitter.addWidget(self._list_pane())
         self.splitter.addWidget(self._reader_pane())
-        self.splitter.setStretchFactor(1, 1)
-        self.splitter.setSizes([390, 600])
+        self.splitter.setSizes([1900, 3100])  # only their ratio counts
         self.setLayout(row(self.splitter))
         self.setFocusProxy(self.list)
         session.changed.connect(self._refresh)

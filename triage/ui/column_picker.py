@@ -8,7 +8,7 @@ from triage.ui import phrases
 from triage.ui.widgets import Text, column
 
 _ROLES = "text", "label", "sender", "date"
-_DATE_ORDERS = {"As the file shows": None, "Day first": True, "Month first": False}
+_DATE_ORDERS = {"Automatic": None, "Day first": True, "Month first": False}
 
 
 class ColumnPicker(QWidget):

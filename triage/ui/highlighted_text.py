@@ -96,7 +96,7 @@ class HighlightedText(QTextEdit):
         # Filled before it is shown, so that Qt lays out only what is in sight.
         document = QTextDocument(self)
         document.setUndoRedoEnabled(False)
-        document.setDocumentMargin(20)
+        document.setDocumentMargin(18)
         document.setDefaultFont(theme.font(self._scale))
         cursor, self.placed = QTextCursor(document), []
         for field, scale in (("subject", 1.2), ("sender", 1 / self._scale), ("text", 1)):
@@ -114,12 +114,14 @@ class HighlightedText(QTextEdit):
         letters.setFont(theme.font(self._scale * scale, bold=field == "subject"))
         letters.setForeground(QColor(theme.current.colours.quiet if field == "sender" else theme.current.colours.text))
         if cursor.position():
-            cursor.insertText("\n" * (field == "text"))
             cursor.insertBlock()
         cursor.setBlockFormat(block)
         shown = phrases.visible(shortened(value, HEAD, TAIL) if field == "text" else value[:_LONGEST_HEADING])
         origin, wide = cursor.position() - 1, [found.start() for found in _ASTRAL.finditer(shown)]
         cursor.insertText(shown, letters)
+        if field == "text" and origin >= 0:  # a gap under the heading
+            block.setTopMargin(14)
+            QTextCursor(cursor.document().findBlock(origin + 1)).setBlockFormat(block)
         for word in words:
             shift = len(shown) - len(value) if word.start >= HEAD else 0
             start, end = (origin + 1 + at + shift + bisect_right(wide, at + shift - 1) for at in (word.start, word.end))

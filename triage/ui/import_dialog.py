@@ -23,7 +23,7 @@ class ImportDialog(Dialog):
     requested = Signal(object)
 
     def __init__(self, parent: QWidget, lane: Lane, paths: Sequence[Path]) -> None:
-        super().__init__(parent, "Import", 34, 19)
+        super().__init__(parent, "Import", 34, 20)
         self._lane, self._paths = lane, paths
         self._previews: dict[int, Preview] = {}
         self._columns: dict[int, Columns] = {}
@@ -113,6 +113,6 @@ def _name(path: Path) -> str:
 def _found(preview: Preview) -> str:
     if preview.error:
         return "Needs your choice" if preview.table else "Cannot be imported"
-    size = counted(preview.found, "message") if preview.is_whole else f"over {preview.found - 1:,} messages"
+    size = counted(preview.found, "message") if preview.is_whole else f"at least {counted(preview.found, 'message')}"
     marks = f"{preview.spam:,} marked spam, {preview.ham:,} ham" if preview.spam + preview.ham else "no marks"
     return " · ".join([", ".join(preview.formats), size, marks + " so far" * (not preview.is_whole)])

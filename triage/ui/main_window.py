@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget
 
@@ -65,13 +65,11 @@ class MainWindow(QMainWindow):
         self._whole.addWidget(self._panes)
         self.setCentralWidget(self._whole)
         self.setStatusBar(self.status)
-        self.resize(
-            self.screen().availableSize().boundedTo(self.size().scaled(1240, 780, Qt.AspectRatioMode.IgnoreAspectRatio))
-        )
+        self.resize(self.screen().availableSize().boundedTo(QSize(1240, 780)))
         saved = theme.settings()
         if isinstance(geometry := saved.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        for splitter in self.findChildren(QSplitter):
+        for splitter in (self._panes, self.browse.splitter):
             if isinstance(state := saved.value(splitter.objectName()), QByteArray):
                 splitter.restoreState(state)
 
@@ -105,6 +103,7 @@ class MainWindow(QMainWindow):
         for chooser in (self.browse.reader, self.review.reader, self.insights, self.status):
             chooser.messages_chosen.connect(self.show_messages)
         self.pages.currentChanged.connect(self._message_commands.enable)
+        self.status.review_chosen.connect(actions.places["Review"].trigger)
         self.sidebar.chosen.connect(self._show_place)
         session.changed.connect(self._follow_changes)
         session.failed.connect(self._show_error, Qt.ConnectionType.QueuedConnection)
@@ -134,7 +133,7 @@ class MainWindow(QMainWindow):
         if self in self.open_windows:
             saved = theme.settings()
             saved.setValue("geometry", self.saveGeometry())
-            for splitter in self.findChildren(QSplitter):
+            for splitter in (self._panes, self.browse.splitter):
                 saved.setValue(splitter.objectName(), splitter.saveState())
             self.hide()
             self.session.close()

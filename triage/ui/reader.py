@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from triage.inbox import explaining
@@ -11,7 +12,7 @@ from triage.ui import phrases, theme
 from triage.ui.highlighted_text import HighlightedText
 from triage.ui.session import Session
 from triage.ui.why_panel import WhyPanel
-from triage.ui.widgets import Line, column, row, rule
+from triage.ui.widgets import ActionButton, Line, column, row, rule
 from triage.ui.word_inspector import WordInspector
 
 _DIG_MILLISECONDS = 40  # after the message has been painted
@@ -34,13 +35,11 @@ class Reader(QWidget):
 
         self.headline, self.details = Line(role="heading"), Line(role="quiet")
         self.text, self.why = HighlightedText(scale), WhyPanel()
-        self.splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
-        self.splitter.setObjectName(name)
-        for stretch, part in ((1, self.text), (0, self.why)):
-            self.splitter.addWidget(part)
-            self.splitter.setStretchFactor(self.splitter.count() - 1, stretch)
-        self.splitter.setCollapsible(0, False)
-        self.splitter.setSizes([300, 265])
+        self.splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        self.splitter.addWidget(self.text)
+        self.splitter.addWidget(self.why)
+        self._setting = f"{name} why height"
+        self.splitter.splitterMoved.connect(lambda: theme.settings().setValue(self._setting, self.why.height()))
         top = row(column(self.headline, self.details, spacing=0), *tools, spacing=6, margins=(20, 9, 12, 9))
         top.setStretch(0, 1)
         self.setLayout(column(top, rule(), self.splitter, spacing=0))
@@ -50,6 +49,16 @@ class Reader(QWidget):
         self.why.message_chosen.connect(lambda message_id: self.messages_chosen.emit([message_id], "A similar message"))
         session.changed.connect(self._catch_up)
         theme.current.changed.connect(self._show_standing)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where room is short, the message comes first."""
+        line = self.fontMetrics().height()
+        room, least = self.splitter.height(), self.why.tabBar().sizeHint().height()
+        wanted = int(str(theme.settings().value(self._setting, 14 * line)))
+        self.why.setMinimumHeight(least)
+        self.splitter.setSizes([room - (height := max(min(wanted, room - 8 * line), least)), height])
+        for button in self.findChildren(ActionButton):
+            button.make_room(self.width() < 27 * line)
 
     def open(self, message_id: int | None, likely_next: int | None = None) -> None:
         self._wanted, self._likely_next = message_id, likely_next

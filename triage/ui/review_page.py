@@ -18,23 +18,24 @@ class ReviewPage(MessagePage):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session, self._sitting = session, session.sitting
-        self.given, self.unsure, self.right = Line(role="heading"), Line(role="heading"), Line(role="heading")
+        self.given, self.unsure, self.right = (Text(role="heading", wrap=False) for _ in range(3))
         self._unsure_caption = Line(role="quiet")
         self.sorted_share = QProgressBar(textVisible=False)
         self.sorted_share.setAccessibleName("Share of messages sorted")
-        figures = row(spacing=24)
+        figures = row(spacing=10)
         for figure, caption in (
             (self.given, Line("labels given", "quiet")),
             (self.unsure, self._unsure_caption),
-            (self.right, Line("recent guesses were right", "quiet")),
+            (self.right, Line("recent guesses right", "quiet")),
         ):
-            figures.addLayout(column(figure, caption, spacing=0), 1)
+            figures.addLayout(row(figure, caption, spacing=7))
+            figures.addStretch(1)
         self.advice = Text(role="note")
         strip = panel(column(figures, self.sorted_share, self.advice, margins=(20, 10, 20, 12)), "strip")
 
         self.copies = Line(role="quiet")
         self.reader = Reader(
-            session, "review", self.copies, MenuButton("More commands", "more", actions.message_menu), scale=1.3
+            session, "review", self.copies, MenuButton("More commands", "more", actions.message_menu), scale=1.4
         )
         self.reader.shown.connect(self._show_copies)
         self.done = Placeholder()

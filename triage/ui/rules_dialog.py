@@ -13,7 +13,7 @@ from triage.ui.widgets import STRETCH, Button, Text, column, row
 
 class RulesDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, "Sender rules", 28, 18)
+        super().__init__(parent, "Sender rules", 28, 15)
         self._session = session
         self._addresses: list[str] = []
         self.list = QListWidget()

@@ -26,6 +26,7 @@ class Notice(NamedTuple):
     text: str
     moved: Ids | None = None
     can_undo: bool = False
+    offers_review: bool = False
 
 
 class Session(QObject):

@@ -48,13 +48,15 @@ class _Painter(QStyledItemDelegate):
         if place.icon:
             painting.row_ground(painter, option, option.rect.adjusted(0, 1, 0, -1))
             tones = {"spam": colours.spam, "ham": colours.ham, "unsure": colours.unsure, "review": colours.accent}
-            glyph = QRect(room.left(), room.center().y() - line // 2 + 1, line, line)
-            icons.paint(painter, place.icon, tones.get(place.icon, colours.quiet), glyph)
+            if room.width() > 7 * line:  # else the name needs the room
+                glyph = QRect(room.left(), room.center().y() - line // 2 + 1, line, line)
+                icons.paint(painter, place.icon, tones.get(place.icon, colours.quiet), glyph)
+                room.setLeft(glyph.right() + 10)
             count = self._sidebar.count(place)
             taken = painting.write(
                 painter, room, f"{count:,}" if count else "", colours.quiet, theme.font(0.92), painting.RIGHT
             )
-            painting.write(painter, room.adjusted(line + 9, 0, -taken - 4, 0), place.name, colours.text, theme.font())
+            painting.write(painter, room.adjusted(0, 0, -taken - 4, 0), place.name, colours.text, theme.font())
         else:
             painting.write(painter, room.adjusted(0, 9, 0, 0), place.name, colours.quiet, theme.font(0.85, bold=True))
         painter.restore()

@@ -11,6 +11,7 @@ from triage.ui.widgets import STRETCH, Button, Line, panel, row
 class StatusLine(QStatusBar):
     messages_chosen = Signal(object, str)
     cancelled = Signal()
+    review_chosen = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
@@ -20,11 +21,12 @@ class StatusLine(QStatusBar):
             "Show", lambda: self.messages_chosen.emit(self._notice.moved, "Changed verdict"), "link"
         )
         self.undo, self.cancel = Button("Undo", session.undo, "link"), Button("Cancel", self.cancelled.emit, "link")
+        self.review = Button("Start Review", self.review_chosen.emit, "link")
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setAccessibleName("Progress")
         self.progress.setFixedWidth(150)
         self._transfer = panel(row(self.activity, self.progress, self.cancel))
-        parts = self.text, self.show_moved, self.undo, STRETCH, self._learning, self._transfer
+        parts = self.text, self.show_moved, self.undo, self.review, STRETCH, self._learning, self._transfer
         self.addPermanentWidget(panel(row(*parts, spacing=4, margins=(10, 1, 8, 1))), 1)
         self.text.setMinimumHeight(self.undo.sizeHint().height())
 
@@ -41,6 +43,7 @@ class StatusLine(QStatusBar):
         self.text.setText(phrases.visible(notice.text))
         self.show_moved.setHidden(notice.moved is None or not len(notice.moved))
         self.undo.setHidden(not notice.can_undo)
+        self.review.setHidden(not notice.offers_review)
 
     def show_progress(self, text: str, share: float | None) -> None:
         """Without a share, the work has no known end and cannot be cancelled."""

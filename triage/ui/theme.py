@@ -109,6 +109,8 @@ def apply() -> None:
     application.setFont(base)
     application.setPalette(_palette(colours))
     values = colours._asdict() | {"title": f"{points * 1.7:.1f}pt", "heading": f"{points * 1.2:.1f}pt"}
+    radius = round(points * 0.55)
+    values |= {"mark": f"{2 * radius}px", "mark_radius": f"{radius + 2}px"}
     for name in ("spam", "ham", "accent"):
         for suffix, strength in (("wash", 0.11), ("edge", 0.4)):
             values[f"{name}_{suffix}"] = wash(values[name], strength).name(QColor.NameFormat.HexArgb)

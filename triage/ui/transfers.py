@@ -129,7 +129,7 @@ class Transfers(QObject):
         self._status.show_notice(Notice(text))
 
     def _summarise(self, summary: Summary) -> None:
-        self._say(str(summary))
+        self._status.show_notice(Notice(str(summary), offers_review=summary.added > 0))
         if summary.problems:
             more = len(summary.problems) - _MOST_PROBLEMS
             lines = [str(summary), *summary.problems[:_MOST_PROBLEMS], *([f"And {more:,} more."] * (more > 0))]

@@ -90,11 +90,15 @@ class ActionButton(Button):
     def __init__(self, action: QAction, text: str, role: str = "", icon: str = "", *, large: bool = False) -> None:
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         super().__init__(f"{text}  ({key})" if key else text, action.trigger, role, icon)
+        self._texts = self.text(), text
         self.setAccessibleName(action.iconText())
-        self.setToolTip(action.iconText())
+        self.setToolTip(f"{action.iconText()} ({key})")
         self.setProperty("large", large)
         self.setEnabled(action.isEnabled())
         action.enabledChanged.connect(self.setEnabled)
+
+    def make_room(self, is_tight: bool) -> None:
+        self.setText(self._texts[is_tight])
 
 
 class MenuButton(QToolButton):

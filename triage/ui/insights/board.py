@@ -38,7 +38,7 @@ class Board(QWidget):
         self.spam_words, self.ham_words = BarList("Words of spam"), BarList("Words of ham")
         self.senders, self.rivals = BarList("Top senders of spam"), BarList("Models compared")
         self.curve = Card("Learning curve", "Per cent judged wrong, by the number of labels learned from.", self._curve)
-        caption = "The most telling each way, with the number of spam and of ham that hold them."
+        caption = "The most telling each way, and how many labelled spam : ham hold them."
         self.words = Card("Telling words", caption, row(self.spam_words, self.ham_words))
         self.timeline = Card("Spam over time", "Spam at the foot of each bar, and all else above it.", self._timeline)
         self.top_senders = Card("Top senders of spam", "By labels and verdicts together.", self.senders)

@@ -1,0 +1,155 @@
+"""Measure the filter on public corpora, beside its peers.
+
+    python -m tests.bench.accuracy FOLDER [errors starter rare flips]
+
+See `corpora` for what the folder holds. Each study passes over the corpora that are absent.
+"""
+
+import os
+import sys
+import tempfile
+from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from tests.bench.corpora import Corpus, names_in
+from tests.bench.learners import Triage, peers_for
+from triage.inbox import browsing
+
+DRAWS = {"first 30%": 1, "older half": 1, "random half": 2, "100 random": 3, "200 answers": 2}
+TASKS = {
+    "sms-uci": ["first 30%", "random half", "100 random", "200 answers"],
+    "sms-indonesian": ["random half"],
+    "sms-chinese": ["random half", "100 random"],
+    "spamassassin": ["older half", "random half", "100 random", "200 answers"],
+    "enron1": ["random half", "100 random", "200 answers"],
+}
+
+
+@contextmanager
+def fresh(learner_type, corpus, starter="off"):
+    os.environ["TRIAGE_STARTER"] = starter
+    with tempfile.TemporaryDirectory() as folder:
+        learner = learner_type(corpus, Path(folder))
+        yield learner
+        if learner_type is Triage:
+            learner.inbox.close()
+
+
+def table(*rows):
+    lines = [rows[0], ["---", *["--:"] * (len(rows[0]) - 1)], *rows[1:]]
+    print("\n".join(f"| {' | '.join(map(str, line))} |" for line in lines), end="\n\n", flush=True)
+
+
+def trial(learner_type, corpus, task, seed):
+    """Return the scores, the truth and the verdicts of the messages that were not learned from."""
+    in_order = task in ("first 30%", "older half")
+    order = np.arange(len(corpus)) if in_order else np.random.default_rng(seed).permutation(len(corpus))
+    with fresh(learner_type, corpus) as learner:
+        if task == "200 answers":
+            known = learner.ask(order, 20)
+        else:
+            learner.teach(known := order[: {"first 30%": 1674, "100 random": 100}.get(task, len(order) // 2)])
+        rest = np.setdiff1d(order, known)
+        return learner.judge(rest), corpus.is_spam[rest], getattr(learner, "verdicts", None)
+
+
+def errors_and_ranking(trials):
+    each = [(np.sum((scores > 0) != truth), 100 * (1 - roc_auc_score(truth, scores))) for scores, truth, _ in trials]
+    return np.mean(each, axis=0)
+
+
+def errors(load, names):
+    rows, figures, everything = [], [], []
+    for name, task in ((name, task) for name in TASKS if name in names for task in TASKS[name]):
+        learners = Triage, *peers_for(task)
+        ours, *theirs = ([trial(one, load(name), task, seed) for seed in range(DRAWS[task])] for one in learners)
+        (wrong, ranking), best = errors_and_ranking(ours), np.min(list(map(errors_and_ranking, theirs)), axis=0)
+        scores, truth, verdicts = map(np.concatenate, zip(*ours, strict=True))
+        lost, unsure = np.mean(verdicts[~truth] == "spam"), np.mean(verdicts == "unsure")
+        counts = f"{len(ours[0][0]):,}", f"{wrong:,.0f}", f"{best[0]:,.0f}"
+        rows.append((f"{name}, {task}", *counts, f"{ranking:.3f}", f"{best[1]:.3f}", f"{lost:.2%}", f"{unsure:.1%}"))
+        figures.append(((wrong + 1) / (best[0] + 1), (ranking + 0.005) / (best[1] + 0.005), lost, unsure))
+        everything.append((scores, truth, np.full(len(truth), 1 / len(ours))))
+    ratios, (lost, unsure) = np.exp(np.log(np.array(figures)[:, :2]).mean(axis=0)), np.mean(figures, axis=0)[2:]
+    rows.append(
+        ("**All**", "", f"**{ratios[0]:.2f}**", 1, f"**{ratios[1]:.2f}**", 1, f"**{lost:.2%}**", f"**{unsure:.1%}**")
+    )
+    table(
+        ("Learned from", "Judged", "Errors", "Best peer", "1 − AUC, %", "Best peer", "Ham called spam", "Unsure"), *rows
+    )
+
+    scores, truth, weights = map(np.concatenate, zip(*everything, strict=True))
+    bands = np.digitize(1 / (1 + np.exp(-scores)), edges := [0.01, 0.05, 0.15, 0.4, 0.6, 0.85, 0.95, 0.99])
+    shown = [f"{low:.0%}–{high:.0%}" for low, high in zip([0, *edges], [*edges, 1], strict=True)]
+    table(
+        ("Shown as", *shown),
+        ("Really spam", *(f"{x:.1%}" for x in np.bincount(bands, truth * weights) / np.bincount(bands, weights))),
+    )
+
+
+def starter(load, names):
+    """On corpora that the starter model has not seen."""
+    rows = []
+    for name in (name for name in ("sms-india", "enron1") if name in names):
+        corpus = load(name)
+        for setting in ("off", "on"):
+            cells, lost = [], 0
+            for answers in (0, 6, 20, 60):
+                aucs = []
+                for seed in range(3 if answers else 1):
+                    order = np.random.default_rng(seed).permutation(len(corpus))[:2000]
+                    with fresh(Triage, corpus, setting) as learner:
+                        rest = np.setdiff1d(np.arange(len(corpus)), learner.ask(order, answers // 2, each=2))
+                        aucs.append(roc_auc_score(corpus.is_spam[rest], learner.judge(rest)))
+                        lost = max(lost, np.mean(learner.verdicts[~corpus.is_spam[rest]] == "spam"))
+                cells.append(f"{np.mean(aucs):.3f}")
+            rows.append((f"{name}, starter {setting}", *cells, f"{lost:.2%}"))
+    table(("AUC after", "0 answers", "6", "20", "60", "Most ham called spam"), *rows)
+
+
+def rare(load, names):
+    """How soon Review finds spam that is 2% of a mailbox. Chance needs 50 questions for each."""
+    rows = []
+    for name in (name for name in ("sms-uci", "sms-india", "enron1") if name in names):
+        corpus = load(name)
+        ham = np.flatnonzero(~corpus.is_spam)[:2000]
+        for setting in ("off",) if name == "sms-uci" else ("off", "on"):
+            found = []
+            for random in map(np.random.default_rng, range(3)):
+                pool = random.permutation([*ham, *random.permutation(np.flatnonzero(corpus.is_spam))[: len(ham) // 49]])
+                with fresh(Triage, corpus, setting) as learner:
+                    found.append(corpus.is_spam[learner.ask(pool, 50, each=1)])
+            firsts = ", ".join(str(one.argmax() + 1) if one.any() else "over 50" for one in found)
+            rows.append((f"{name}, starter {setting}", firsts, f"{np.sum(found) / 3:.0f} of {len(ham) // 49}"))
+    table(("Spam is 2%", "First spam at question", "Found in 50 questions"), *rows)
+
+
+def flips(load, names):
+    rows = []
+    for corpus in (load(name) for name in ("sms-uci", "spamassassin") if name in names):
+        shares = []
+        for seed in range(3):
+            flipped = np.random.default_rng(seed).permutation(len(corpus))[: len(corpus) // 50]
+            given = corpus.is_spam ^ np.isin(np.arange(len(corpus)), flipped)
+            with fresh(Triage, corpus) as learner:
+                learner.teach(np.arange(len(corpus)), given)
+                top = browsing.load(learner.inbox, learner.inbox.retrain().suspects[: len(flipped)])
+                listed = [np.flatnonzero(given == (Path(one.source).stem == "spam"))[one.position] for one in top]
+            shares.append(f"{np.isin(flipped, listed).mean():.0%}")
+        rows.append((corpus.name, len(flipped), ", ".join(shares)))
+    table(("2% of labels flipped", "Flips", "Among as many top suspects"), *rows)
+
+
+def main():
+    folder, studies = Path(sys.argv[1]), {study.__name__: study for study in (errors, starter, rare, flips)}
+    load = cache(partial(Corpus, folder))
+    for name in sys.argv[2:] or studies:
+        studies[name](load, names_in(folder))
+
+
+if __name__ == "__main__":
+    main()
