@@ -3,28 +3,30 @@
 python3 packaging/lock.py [--upgrade | --upgrade-package NAME]
 """
 
+import re
 import subprocess
 import sys
 
 from environment import LOCKS, ROOT
 
-SOURCES = {
-    "app": ["pyproject.toml", "--group", "build"],
-    "test": ["--group", "test"],
-    "lint": ["--group", "lint"],
-    "bundle": ["--group", "bundle"],
-}
+TOOLS = ("test", "lint", "bundle")
 COMPILE = ["uv", "pip", "compile", "--quiet", "--universal", "--python-version=3.11", "--generate-hashes"]
 
 
+def renew(name: str, *options: str) -> None:
+    output = ["--no-header", "--no-annotate", f"--output-file={name}.txt"]
+    subprocess.run([*COMPILE, *options, *output, *sys.argv[1:]], cwd=LOCKS, check=True)
+
+
 def main() -> None:
-    # All locks go into one environment, so each must agree with those before it.
-    earlier: list[str] = []
-    for name, sources in SOURCES.items():
-        lock = (LOCKS / f"{name}.txt").relative_to(ROOT)
-        output = ["--no-header", "--no-annotate", f"--output-file={lock}"]
-        subprocess.run([*COMPILE, *sources, *earlier, *output, *sys.argv[1:]], cwd=ROOT, check=True)
-        earlier.append(f"--constraints={lock}")
+    project = ROOT / "pyproject.toml"
+    renew("app", str(project), f"--group={project}:build")
+    in_app = re.findall(r"^([\w.-]+)==", (LOCKS / "app.txt").read_text("utf-8"), re.MULTILINE)
+    # All locks share one environment, so each agrees with those before it and leaves the app's libraries alone.
+    options = ["--constraints=app.txt", *(f"--no-emit-package={package}" for package in in_app)]
+    for name in TOOLS:
+        renew(name, f"--group={project}:{name}", *options)
+        options.append(f"--constraints={name}.txt")
 
 
 if __name__ == "__main__":
