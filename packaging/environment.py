@@ -5,6 +5,7 @@ Python 3.6 must be able to parse this file and its callers, to say that it is to
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -22,7 +23,7 @@ LOCKS = ROOT / "packaging" / "locks"
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
-PIP_INSTALL = [PYTHON, "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps"]
+PIP: list[str | Path] = [PYTHON, "-I", "-m", "pip", "--quiet", "--disable-pip-version-check"]
 
 _NO_VENV = (
     "This Python cannot make a virtual environment. "
@@ -54,6 +55,16 @@ def prepare(*tools: str) -> None:
         sys.exit(f"Set-up cannot write to {VENV}: {error.strerror}.")
 
 
+def build_wheel(folder: Path) -> Path:
+    # setuptools would pack files left from an earlier build.
+    shutil.rmtree(ROOT / "build" / "lib", ignore_errors=True)
+    _run_step(
+        [*PIP, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", folder, ROOT],
+        "The wheel could not be built. The cause is above.",
+    )
+    return next(folder.glob("triage-*.whl"))
+
+
 def hand_over(program: Path, *arguments: str) -> NoReturn:
     """Give a program our streams, our signals and the last word on the exit code."""
     if os.name == "nt":  # there, exec returns to the shell before the program ends
@@ -61,7 +72,7 @@ def hand_over(program: Path, *arguments: str) -> NoReturn:
     os.execv(program, [program, *arguments])
 
 
-def run_step(command: list[str | Path], failure: str) -> None:
+def _run_step(command: list[str | Path], failure: str) -> None:
     """Standard input and output are left alone, since they belong to the app."""
     if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr):
         sys.exit(failure)
@@ -79,7 +90,7 @@ def _create() -> None:
     if not (find_spec("venv") and find_spec("ensurepip")):
         sys.exit(_NO_VENV)
     print(f"Setting up {VENV}. Later runs skip this.", file=sys.stderr)
-    run_step(
+    _run_step(
         [sys.executable, "-I", "-m", "venv", "--clear", VENV],
         f"{VENV} could not be made. Check that the checkout is writable and the disk has room.",
     )
@@ -87,16 +98,16 @@ def _create() -> None:
 
 def _install(name: str) -> None:
     print(f"Installing the {name} libraries...", file=sys.stderr)
-    # pip would take a half-written package for an installed one.
+    # pip would take a half-written tool for an installed one. The app's libraries always get a new environment.
     options = ["--ignore-installed"] if name != "app" else []
     options += ["--require-hashes", "--only-binary=:all:", "--no-compile", "--retries=2"]
-    run_step([*PIP_INSTALL, *options, "-r", LOCKS / f"{name}.txt"], _NO_DOWNLOAD)
+    _run_step([*PIP, "install", "--no-deps", *options, "-r", LOCKS / f"{name}.txt"], _NO_DOWNLOAD)
     _compile(VENV)
 
 
 def _install_project() -> None:
-    run_step(
-        [*PIP_INSTALL, "--no-build-isolation", "--editable", ROOT],
+    _run_step(
+        [*PIP, "install", "--no-deps", "--no-build-isolation", "--editable", ROOT],
         "Triage could not be installed from this checkout. The cause is above.",
     )
     _compile(ROOT / "triage")
