@@ -69,7 +69,7 @@ def hand_over(program: Path, *arguments: str) -> NoReturn:
     """Give a program our streams, our signals and the last word on the exit code."""
     if os.name == "nt":  # there, exec returns to the shell before the program ends
         sys.exit(subprocess.call([program, *arguments]))
-    os.execv(program, [program, *arguments])
+    os.execv(program, (program, *arguments))
 
 
 def _run_step(command: list[str | Path], failure: str) -> None:
