@@ -17,7 +17,8 @@ from sklearn.metrics import roc_auc_score
 
 from tests.bench.corpora import Corpus, names_in
 from tests.bench.learners import Triage, peers_for
-from triage.inbox import browsing
+from triage.inbox import browsing, labelling
+from triage.message import Label
 
 DRAWS = {"first 30%": 1, "older half": 1, "random half": 2, "100 random": 3, "200 answers": 2}
 TASKS = {
@@ -64,7 +65,7 @@ def errors_and_ranking(trials):
 
 def errors(load, names):
     rows, figures, everything = [], [], []
-    for name, task in ((name, task) for name in TASKS if name in names for task in TASKS[name]):
+    for name, task in ((known, task) for known in TASKS if known in names for task in TASKS[known]):
         learners = Triage, *peers_for(task)
         ours, *theirs = ([trial(one, load(name), task, seed) for seed in range(DRAWS[task])] for one in learners)
         (wrong, ranking), best = errors_and_ranking(ours), np.min(list(map(errors_and_ranking, theirs)), axis=0)
@@ -136,9 +137,12 @@ def flips(load, names):
             flipped = np.random.default_rng(seed).permutation(len(corpus))[: len(corpus) // 50]
             given = corpus.is_spam ^ np.isin(np.arange(len(corpus)), flipped)
             with fresh(Triage, corpus) as learner:
-                learner.teach(np.arange(len(corpus)), given)
+                learner.ask(np.arange(len(corpus)), rounds=0)
+                stored = list(browsing.load(learner.inbox, learner.inbox.snapshot().state.ids))
+                for label, side in zip(Label, (given, ~given), strict=True):
+                    labelling.label(learner.inbox, [one.id for one in stored if side[one.position]], label)
                 top = browsing.load(learner.inbox, learner.inbox.retrain().suspects[: len(flipped)])
-                listed = [np.flatnonzero(given == (Path(one.source).stem == "spam"))[one.position] for one in top]
+                listed = [one.position for one in top]
             shares.append(f"{np.isin(flipped, listed).mean():.0%}")
         rows.append((corpus.name, len(flipped), ", ".join(shares)))
     table(("2% of labels flipped", "Flips", "Among as many top suspects"), *rows)

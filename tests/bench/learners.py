@@ -25,10 +25,9 @@ class Triage:
     def __init__(self, corpus, folder):
         self.corpus, self.folder, self.inbox = corpus, folder, Inbox(folder / "triage.db")
 
-    def teach(self, rows, is_spam=None):
-        is_spam = self.corpus.is_spam if is_spam is None else is_spam
+    def teach(self, rows):
         for label in Label:
-            self._import(rows[is_spam[rows] == (label is Label.SPAM)], label)
+            self._import(rows[self.corpus.is_spam[rows] == (label is Label.SPAM)], label)
 
     def ask(self, pool, rounds, each=10):
         self._import(pool, None)

@@ -109,7 +109,9 @@ def test_rules_suspects_and_sources(triage, taught):
 
 def test_a_command_that_reads_creates_no_database(triage, tmp_path):
     triage("list", "--db", tmp_path / "typo.db", status=1)
-    assert "no database" in triage.err and not (tmp_path / "typo.db").exists()
+    assert "no database" in triage.err
+    judged = triage("classify", "--json", "--db", tmp_path / "typo.db", write_table(tmp_path / "a.csv", rows(1)))
+    assert "no database" in triage.err and judged[0]["verdict"] == "unsure" and not (tmp_path / "typo.db").exists()
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from argparse import Namespace
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from triage import formats
@@ -37,7 +38,7 @@ def run(options: Namespace) -> int:
         if options.command == "evaluate":  # given a file, it needs no database
             failed = _evaluate(options)
         else:
-            with Inbox(options.db, create=options.command in ("import", "classify", "rules")) as inbox:
+            with _inbox(options) as inbox:
                 failed = _COMMANDS[options.command](inbox, options)
         sys.stdout.flush()
     except TriageError as error:
@@ -53,6 +54,18 @@ def run(options: Namespace) -> int:
         tell("Stopped. What was saved before is kept.")
         return 130
     return int(bool(failed))
+
+
+@contextmanager
+def _inbox(options: Namespace) -> Iterator[Inbox]:
+    """Open the database. Only a command that adds to it makes one."""
+    if options.command == "classify" and options.db and not options.db.exists():
+        tell(f"There is no database at {options.db}, so no labels were learned from.")
+        with tempfile.TemporaryDirectory() as folder, Inbox(Path(folder, "empty.db")) as inbox:
+            yield inbox
+    else:
+        with Inbox(options.db, create=options.command == "import" or bool(getattr(options, "sender", None))) as inbox:
+            yield inbox
 
 
 def _complain(error: TriageError) -> None:

@@ -24,6 +24,7 @@ from triage.message import Label, Message, tidy
 from triage.store import messages, sources
 from triage.store.database import StoreError
 from triage.store.sources import Placement
+from triage.store.tally import Tally
 
 SAMPLES_PATH, SAMPLES_NAME = "samples", "Sample messages"
 _PREVIEWED_MESSAGES, _PREVIEWED_BYTES = 20_000, 10_000_000
@@ -140,11 +141,11 @@ class _Import:
     def __init__(self, inbox: Inbox, labelling: Labelling, path: str, name: str, summary: Summary) -> None:
         self._inbox, self._labelling, self._path, self._name, self._summary = inbox, labelling, path, name, summary
         self._began, self._position = time.time(), 0
-        self._undated: Counter[bytes] = Counter()
+        self._undated = Tally()
 
     def run(self, reading: Reading, go_on: Callable[[float], bool]) -> None:
         try:
-            with closing(prepared(reading, self._summary.note)) as batches:
+            with closing(self._undated), closing(prepared(reading, self._summary.note)) as batches:
                 for batch, ready in batches:
                     self._store(batch, ready)
                     if self._inbox.closing.is_set() or not go_on(reading.progress):
@@ -184,8 +185,7 @@ class _Import:
 
     def _numbered(self, identity: bytes) -> bytes:
         """Equal messages of one source, with no date to tell them apart, are the first, the second and so on."""
-        self._undated[identity] += 1
-        count = self._undated[identity]
+        count = self._undated.count(identity)
         return identity if count == 1 else hashlib.sha256(identity + str(count).encode()).digest()[:16]
 
     def _label(self, message: Message) -> tuple[Label | None, bool]:

@@ -12,7 +12,7 @@ from triage.model.arrays import Bools, Floats
 from triage.store.bulk import Ids, SomeIds
 
 _MOST_VARIED = 200  # past this many questions, the rest come in plain order of doubt
-_SCOUTED, _SHORTLISTED = 5000, 1000
+_SCOUTED, _SHORTLISTED = 3000, 1000
 
 
 def next_questions(judgement: Judgement, count: int, passed_over: SomeIds = ()) -> Ids:
@@ -35,9 +35,9 @@ def _ask(judgement: Judgement, kind: Kind, is_open: Bools, count: int) -> list[i
         rows = np.delete(rows, places[keys[rows[places]] == keys[lesson.examples]])
     worth: Floats
     if lesson.judge.own_filter:
-        worth = questions.doubt(judgement.opinions.log_odds[rows])
+        worth = questions.doubt(judgement.opinions.log_odds[rows], state.labels[lesson.examples] > 0)
     else:
-        known, examples = library.take(kind, lesson.examples)
+        known, examples = library.take(kind, lesson.examples[:_SCOUTED])
         rows, candidates = library.take(kind, rows[:_SCOUTED])
         worth = questions.scout(examples, state.labels[known] > 0, candidates, learning.starter_filter(kind))
         shuffled = np.argsort(keys[rows])

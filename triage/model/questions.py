@@ -3,34 +3,38 @@
 import numpy as np
 
 from triage.model import likeness
-from triage.model.arrays import Bools, Floats, Ints, sigmoid
-from triage.model.bayes import Counts
-from triage.model.calibration import Calibration
+from triage.model.arrays import Bools, Floats, Ints, look_up, sigmoid, sum_runs
 from triage.model.features import Features
 from triage.model.training import Filter
 
 _RANDOM_EVERY = 10
+_ENOUGH_SPAM = 10
 
 
-def doubt(log_odds: Floats) -> Floats:
-    """A label is worth the most at the boundary."""
-    return sigmoid(-np.abs(log_odds) / 2)
+def doubt(log_odds: Floats, is_spam: Bools) -> Floats:
+    """A label is worth the most at the boundary. But while the examples hold little spam, more spam is worth more."""
+    ham, spam = np.bincount(is_spam).tolist()
+    aim = log_odds.max(initial=0) if spam < min(ham, _ENOUGH_SPAM) else 0
+    return sigmoid(-np.abs(log_odds - aim) / 2)
 
 
 def scout(examples: Features, is_spam: Bools, candidates: Features, starter: Filter | None) -> Floats:
     """Say how much each label would be worth while a class is missing: most for what looks like that class."""
-    if starter:
-        lean = starter.log_odds(candidates)
-    elif is_spam.all():  # most messages are ham, so any will do
-        return np.ones(len(candidates))
-    else:  # what is least like the ham that we have
-        counts = Counts()
-        counts.add(examples, is_spam, np.ones(len(examples)))
-        lean = Filter(counts.weights(), Calibration(np.ones(examples.sizes.shape[1]), 0)).log_odds(candidates)
-    spam_likeness = np.argsort(np.argsort(lean, kind="stable")) / max(len(lean) - 1, 1)
+    hints = [_strangeness(candidates, examples), *([starter.log_odds(candidates)] if starter else [])]
+    spam_likeness: Floats = np.argsort(np.argsort(hints, kind="stable")).mean(axis=0) / max(len(candidates) - 1, 1)
     if len(examples):
         return 1 - spam_likeness if is_spam[0] else spam_likeness
     return np.abs(2 * spam_likeness - 1)
+
+
+def _strangeness(candidates: Features, examples: Features) -> Floats:
+    """Spam stands out in a mailbox: its features are rare there, and absent from what has been labelled."""
+    buckets = candidates.buckets()
+    rarity = np.log(len(candidates) / look_up(np.bincount(buckets), buckets))
+    rarity[np.isin(buckets, examples.buckets(), kind="table")] = 0
+    sizes = candidates.sizes.astype(np.intp)
+    strangeness: Floats = (sum_runs(rarity, sizes.ravel()).reshape(sizes.shape) / (sizes + 3)).sum(axis=1)
+    return strangeness
 
 
 def choose(worth: Floats, sketches: likeness.Sketches, at_random: Bools, count: int, asked_before: int) -> Ints:

@@ -38,7 +38,7 @@ class HighlightedText(QTextEdit):
     def __init__(self, scale: float) -> None:
         super().__init__(readOnly=True)
         self.setAccessibleName("Message")
-        self.setUndoRedoEnabled(False)
+        self.setAcceptDrops(False)  # a dropped file is for the window
         self.setTabChangesFocus(True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -23,7 +23,7 @@ class CutoffsCard(Card):
         self.histogram, self.consequences = ScoreHistogram(), Text(role="note")
         self.limits = [QDoubleSpinBox(decimals=1, suffix="%") for _ in range(2)]
         numbers = row(Line("Ham up to"), self.limits[0], Line("Spam from"), self.limits[1], STRETCH)
-        caption = "How likely each labelled message seemed to be spam. Drag a line to move a cut-off. Heights are square roots."
+        caption = "How likely each seemed to be spam; counts on a square-root scale. Drag a line to move a cut-off."
         super().__init__("Cut-offs", caption, self.histogram, self.consequences, numbers)
         self._cutoffs: Cutoffs = DEFAULT_CUTOFFS
         self._held_out: HeldOut | None = None
