@@ -95,8 +95,8 @@ def test_a_soak_keeps_memory_flat_and_ends_with_the_scores_of_a_fresh_start(user
     chance, sizes = random.Random(0), []
     keys = [*"SSHHHCUUN", "Ctrl+Y", "Down", "Home", *(f"Ctrl+{view}" for view in range(1, 7))]
     for _ in range(10):
-        for _ in range(50):
-            user.press(*chance.choices(keys, k=10), wait=False)
+        for _ in range(20):
+            user.press(*chance.choices(keys, k=25), wait=False)
             user.until(lambda: True)
         user.settle()
         gc.collect()

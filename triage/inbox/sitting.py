@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from triage.inbox import review
-from triage.inbox.snapshot import Judgement, Snapshot
+from triage.inbox.snapshot import Snapshot
 from triage.message import Label
 from triage.model import likeness
 from triage.store.bulk import SomeIds
@@ -22,7 +22,9 @@ class Answer(NamedTuple):
     unsure_before: int
 
 
-def upcoming(judgement: Judgement, skipped: SomeIds) -> Questions:
+def upcoming(snapshot: Snapshot, skipped: SomeIds) -> Questions:
+    if (judgement := snapshot.judgement) is None:
+        return {}
     ids = review.next_questions(judgement, _QUEUED, skipped)
     return dict(zip(ids.tolist(), judgement.library.sketches(judgement.state.rows(ids)), strict=True))
 

@@ -37,9 +37,15 @@ def logit(probability: float) -> float:
     return float(np.log(probability / (1 - probability)))
 
 
-def sum_runs(values: NDArray[Any], lengths: Ints) -> NDArray[Any]:
-    """Add up consecutive runs of values. A run may be empty."""
-    sums = np.zeros(len(lengths), values.dtype)
-    filled = lengths > 0
-    sums[filled] = np.add.reduceat(values, (np.cumsum(lengths) - lengths)[filled])
-    return sums
+class Runs:
+    """Adds up consecutive runs of values, of the given lengths. A run may be empty."""
+
+    def __init__(self, lengths: Ints) -> None:
+        self._filled = lengths > 0
+        self._starts = (np.cumsum(lengths, dtype=np.intp) - lengths.ravel())[self._filled.ravel()]
+
+    def sums(self, values: NDArray[_Value]) -> NDArray[_Value]:
+        """Return the sums in the shape of the lengths."""
+        sums = np.zeros(self._filled.shape, values.dtype)
+        sums[self._filled] = np.add.reduceat(values, self._starts)
+        return sums

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from triage.model.arrays import Bools, Floats, Ints, in_parallel, look_up, sum_runs
+from triage.model.arrays import Bools, Floats, Ints, in_parallel, look_up
 from triage.model.evidence import BUCKETS
 from triage.model.features import Features
 
@@ -34,7 +34,7 @@ class Counts:
         self.of_class = np.full(2, 1e-9)
 
     def add(self, features: Features, is_spam: Bools, importance: Floats) -> None:
-        for rows, piece in features.pieces():
+        for rows, piece in features.pieces:
             lengths = np.diff(piece.bounds)
             cells = 2 * piece.buckets() + is_spam[rows].repeat(lengths)
             np.add.at(self.of_feature.reshape(-1), cells, importance[rows].astype(np.float32).repeat(lengths))
@@ -63,7 +63,7 @@ class Counts:
             spam = spam - (importance[rows] * is_spam[rows]).astype(np.float32).repeat(lengths)
             return group_scores(self.weigh(ham, spam), piece)
 
-        return np.concatenate(in_parallel(score, features.pieces()))
+        return np.concatenate(in_parallel(score, features.pieces))
 
 
 def damping(weights: Floats, features: Features) -> Floats:
@@ -72,14 +72,13 @@ def damping(weights: Floats, features: Features) -> Floats:
     Features are not independent, so a plain sum grows overconfident with the length of a text and with the loudness of
     its weights. Dividing by both also makes a message with loud evidence each way come out unsure.
     """
-    sizes = features.sizes.ravel().astype(np.intp)
-    loudness = (sum_runs(weights * weights, sizes) + 1) / (sizes + 1)
+    sizes = features.sizes.astype(np.float32)
+    loudness = (features.groups.sums(weights * weights) + 1) / (sizes + 1)
     factors: Floats = np.maximum(sizes, 1) ** -_LENGTH_POWER * loudness**-_LOUDNESS_POWER
-    return factors.reshape(features.sizes.shape)
+    return factors
 
 
 def group_scores(weights: Floats, features: Features) -> Floats:
     """Add up the weights, one for each of `features.buckets()`, by message and group."""
-    sums = sum_runs(weights, features.sizes.ravel().astype(np.intp)).reshape(features.sizes.shape)
-    scores: Floats = sums * damping(weights, features)
+    scores: Floats = features.groups.sums(weights) * damping(weights, features)
     return scores

@@ -1,6 +1,6 @@
 """The evidence of many messages of one kind, packed into arrays."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from triage.message import Kind, Message
 from triage.model import likeness
-from triage.model.arrays import Ints, sum_runs
+from triage.model.arrays import Ints, Runs
 from triage.model.evidence import BUCKET_BITS, BUCKETS, GROUPS, Group, clues
 
 # Few enough that a row, a group and a bucket fit in 32 bits together, which sort twice as fast as 64.
 _BATCH = {Kind.SMS: 256, Kind.EMAIL: 64}
 _WIDTH = 3
-_PIECE = 150_000  # features handled at a time, to stay in the processor's cache
+_PIECE = 200_000  # features handled at a time, to stay in the processor's cache
 _COMPARED_BY = {Kind.SMS: Group.LETTER_RUNS, Kind.EMAIL: Group.PAIRS}
 
 
@@ -44,15 +44,25 @@ class Features:
         """Where each message's buckets begin, and where the last ones end."""
         return np.concatenate([[0], np.cumsum(self.sizes.sum(axis=1, dtype=np.intp))])
 
+    @cached_property
+    def groups(self) -> Runs:
+        """Adds up a value for each of `buckets()`, by message and group."""
+        return Runs(self.sizes)
+
     def take(self, rows: Ints) -> "Features":
         return self.gather(self.kind, [(self, rows)])
 
-    def pieces(self) -> Iterator[tuple[slice, "Features"]]:
-        """Yield runs of rows, without copying them."""
+    @cached_property
+    def pieces(self) -> list[tuple[slice, "Features"]]:
+        """Stretches of rows, which share this one's memory."""
+        pieces = []
         cuts = np.searchsorted(self.bounds, np.arange(_PIECE, self.bounds[-1], _PIECE)).tolist()
         for start, end in pairwise(sorted({0, *cuts, len(self)})):
             rows, packed = slice(start, end), self.packed[_WIDTH * self.bounds[start] : _WIDTH * self.bounds[end] + 1]
-            yield rows, Features(self.kind, packed, self.sizes[rows], self.copy_keys[rows], self.sketches[rows])
+            pieces.append(
+                (rows, Features(self.kind, packed, self.sizes[rows], self.copy_keys[rows], self.sketches[rows]))
+            )
+        return pieces
 
     @classmethod
     def gather(cls, kind: Kind, picks: Iterable[tuple["Features", Ints]]) -> Self:
@@ -102,7 +112,7 @@ def _extract_batch(messages: Sequence[Message], kind: Kind) -> Features:
     for place in range(_WIDTH):
         packed[place:-1:_WIDTH] = buckets >> 8 * place
     wide = buckets.astype(np.uint64)
-    digests = sum_runs(wide * wide * wide, sizes).reshape(-1, len(groups))
+    digests = Runs(sizes.reshape(-1, len(groups))).sums(wide * wide * wide)
     wording = [place for place, group in enumerate(groups) if group in (Group.PAIRS, Group.SUBJECT)]
     compared = slice(groups.index(_COMPARED_BY[kind]), None, len(groups))
     return Features(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from triage.model import likeness
-from triage.model.arrays import Bools, Floats, Ints, look_up, sigmoid, sum_runs
+from triage.model.arrays import Bools, Floats, Ints, look_up, sigmoid
 from triage.model.features import Features
 from triage.model.training import Filter
 
@@ -32,8 +32,7 @@ def _strangeness(candidates: Features, examples: Features) -> Floats:
     buckets = candidates.buckets()
     rarity = np.log(len(candidates) / look_up(np.bincount(buckets), buckets))
     rarity[np.isin(buckets, examples.buckets(), kind="table")] = 0
-    sizes = candidates.sizes.astype(np.intp)
-    strangeness: Floats = (sum_runs(rarity, sizes.ravel()).reshape(sizes.shape) / (sizes + 3)).sum(axis=1)
+    strangeness: Floats = (candidates.groups.sums(rarity) / (candidates.sizes + 3)).sum(axis=1)
     return strangeness
 
 

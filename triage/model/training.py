@@ -25,7 +25,7 @@ class Filter:
     calibration: Calibration
 
     def log_odds(self, features: Features) -> Floats:
-        scores = [group_scores(self.weights.of(piece.buckets()), piece) for _, piece in features.pieces()]
+        scores = [group_scores(self.weights.of(piece.buckets()), piece) for _, piece in features.pieces]
         return self.calibration.log_odds(np.concatenate(scores)) if scores else np.zeros(0)
 
 

@@ -19,7 +19,7 @@ def among(ids: SomeIds) -> Select[Any]:
 
 
 def integer_columns(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Ids]:
-    """Return each column of a query as an array, in no set order of rows. No value may be NULL."""
+    """Return each column of a query as an array. No value may be NULL."""
     columns: list[ColumnElement[Any]] = list(query.subquery().c)
     joined = connection.execute(select(*map(func.group_concat, columns))).one()
     return [np.fromstring(text or "", np.int64, sep=",") for text in joined]

@@ -106,7 +106,7 @@ def load(connection: Connection, ids: SomeIds, *, with_raw: bool) -> list[Stored
 def in_order_of(connection: Connection, field: Literal["sender", "subject"]) -> Ids:
     """Return every id, alphabetically. A message with no subject goes by how it begins."""
     key = messages.c.sender if field == "sender" else func.coalesce(messages.c.subject, messages.c.preview)
-    return np.fromiter(connection.scalars(select(messages.c.id).order_by(key.collate("NOCASE"))).all(), np.int64)
+    return integer_columns(connection, select(messages.c.id).order_by(func.substr(key, 1, 40).collate("NOCASE")))[0]
 
 
 def addresses(connection: Connection, ids: SomeIds) -> dict[str, int]:

@@ -16,6 +16,7 @@ from triage.ui.widgets import ActionButton, Line, column, row, rule
 from triage.ui.word_inspector import WordInspector
 
 _DIG_MILLISECONDS = 40  # after the message has been painted
+_PATIENT_MILLISECONDS = 500
 
 
 class Reader(QWidget):
@@ -29,6 +30,7 @@ class Reader(QWidget):
         self._wanted: int | None = None
         self._likely_next: int | None = None
         self._in_hand: dict[int, tuple[Account, object]] = {}  # each with the revision of its scores
+        self._dug_late = False
         self._dig_soon = session.timer(_DIG_MILLISECONDS, self._dig)
         self.account: Account | None = None
         self.in_depth: Depth | None = None
@@ -74,7 +76,8 @@ class Reader(QWidget):
         if is_new or (earlier and earlier.explanation is not account.explanation):
             self.text.show_message(account.message, account.explanation.words if account.explanation else [])
             self.why.show_account(account, is_new=is_new)
-            self._dig_soon.start()
+            self._dug_late = False
+            self._dig_soon.start(_DIG_MILLISECONDS)
         self._show_standing()
         self.shown.emit()
 
@@ -90,10 +93,11 @@ class Reader(QWidget):
             self.show_account(self._in_hand[wanted][0]._replace(standing=standing))
         if self._loading.is_busy:
             return
-        if wanted not in self._in_hand or self._in_hand[wanted][1] != snapshot.scores_revision:
-            self._load(wanted)
-        elif self._likely_next and self._likely_next not in self._in_hand and snapshot.standing(self._likely_next):
-            self._load(self._likely_next)
+        for number in filter(None, (wanted, self._likely_next)):
+            held = self._in_hand.get(number)
+            if (held is None or held[1] != snapshot.scores_revision) and snapshot.standing(number):
+                self._load(number)
+                return
 
     def _load(self, message_id: int) -> None:
         def loaded(account: Account | None) -> None:
@@ -105,7 +109,10 @@ class Reader(QWidget):
         self._loading.run(partial(explaining.account, self._session.inbox, snapshot, message_id), loaded)
 
     def _dig(self) -> None:
-        if account := self.account:
+        self._dug_late = not (self._dug_late or self._session.snapshot.is_fresh)
+        if self._dug_late:  # leave the cores to the retraining for a while, since its scores will ask again
+            self._dig_soon.start(_PATIENT_MILLISECONDS)
+        elif account := self.account:
             work = partial(explaining.depth, self._session.inbox, self._session.snapshot, account)
             self._digging.run_latest(work, partial(self._show_depth, account))
 

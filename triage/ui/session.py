@@ -18,8 +18,9 @@ from triage.inbox.wording import counted
 from triage.ui.background import Lane
 
 _POLL_MILLISECONDS = 1000
-_SETTLE_MILLISECONDS = 15  # lets the next message be painted before the retraining takes the cores
 _PATIENCE_SECONDS = 3
+
+Overview = tuple[Snapshot, dict[View, int]]
 
 
 class Notice(NamedTuple):
@@ -51,7 +52,7 @@ class Session(QObject):
         self._writes, self._learning, self._watching, self._indexing = (self.lane() for _ in range(4))
         self._before_edits: Snapshot | None = None
         self._edits: list[tuple[str, Ids]] = []
-        self._retrain_soon = self.timer(_SETTLE_MILLISECONDS, self._retrain)
+        self._retrain_soon = self.timer(0, self._retrain)  # after the next message has been painted
         self._retrain_soon.start()
         self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poll.timeout.connect(self._look_for_changes)
@@ -106,7 +107,7 @@ class Session(QObject):
         self._poll.start()
         self._watching.run(self._current, self._refreshed)
 
-    def _refreshed(self, current: tuple[Snapshot, dict[View, int]]) -> None:
+    def _refreshed(self, current: Overview) -> None:
         self._adopt(*current)
         if not self.is_importing:
             self._retrain_soon.start()
@@ -116,12 +117,16 @@ class Session(QObject):
             known = self.snapshot
             self._watching.run(lambda: self.inbox.has_changed_since(known), lambda has: self.refresh() if has else None)
 
-    def _current(self) -> tuple[Snapshot, dict[View, int]]:
+    def _current(self) -> Overview:
         snapshot = self.inbox.snapshot()
         return snapshot, browsing.counts(snapshot)
 
+    def _judged(self) -> Overview:
+        self.inbox.judged()
+        return self._current()
+
     def _write(self, work: Callable[[], Edit | None], lead: str) -> None:
-        def written(result: tuple[Edit | None, tuple[Snapshot, dict[View, int]]]) -> None:
+        def written(result: tuple[Edit | None, Overview]) -> None:
             edit, current = result
             if edit is None:
                 return
@@ -139,20 +144,18 @@ class Session(QObject):
 
     def _retrain(self) -> None:
         """Labels that arrive during a retraining are all taken in by the one after it."""
-        skipped = list(self.sitting.skipped)
-
-        def work() -> tuple[Questions, tuple[Snapshot, dict[View, int]]]:
-            return sitting.upcoming(self.inbox.judged(), skipped), self._current()
-
         self.learning.emit(True)
-        self._learning.run_latest(work, self._retrained)
+        skipped = list(self.sitting.skipped)
+        self._learning.run_latest(self._judged, self._retrained)
+        self._learning.run(lambda: sitting.upcoming(self.inbox.snapshot(), skipped), self._ask)
 
-    def _retrained(self, result: tuple[Questions, tuple[Snapshot, dict[View, int]]]) -> None:
-        questions, current = result
-        self._adopt(*current)
+    def _ask(self, questions: Questions) -> None:
         self.sitting.refill(questions, self.snapshot)
         self.asking.emit()
         self.learning.emit(self._learning.is_busy)
+
+    def _retrained(self, current: Overview) -> None:
+        self._adopt(*current)
         if self._before_edits and self.snapshot.is_fresh:
             moved = self.snapshot.moved_since(self._before_edits, np.concatenate([ids for _, ids in self._edits]))
             said = f"{self._edits[-1][0]} {counted(len(moved), 'other message')} changed verdict."

@@ -24,7 +24,7 @@ class InsightsPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._lane = session, session.lane()
-        self._kind = Kind.EMAIL
+        self._kind: Kind | None = None
         self._measured: tuple[Kind, bytes] | None = None
         self.board: Board | None = None
         self.kinds = {kind: Button(phrases.KINDS[kind], partial(self._choose, kind)) for kind in Kind}
@@ -56,7 +56,8 @@ class InsightsPage(QWidget):
             self.activity.setText("Measuring…")
             self._lane.run_latest(partial(importlib.import_module, "triage.ui.insights.board"), self._build)
             return
-        self._kind = kind = self._kind if self._kind in kinds else kinds[0]
+        best_known = max(kinds, key=lambda kind: min(snapshot.state.label_counts(kind)))
+        kind = self._kind if self._kind and self._kind in kinds else best_known
         for one, button in self.kinds.items():
             button.setHidden(len(kinds) < 2)
             button.setChecked(one is kind)
