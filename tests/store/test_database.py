@@ -11,7 +11,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from tests.support import texts
+from tests.support import mail, store, texts, write_mbox, write_table
 from triage.inbox import housekeeping, labelling
 from triage.inbox.service import Inbox
 from triage.message import Label
@@ -59,6 +59,9 @@ def test_a_released_database_opens_whole(dump, tmp_path):
         assert [snapshot.standing(number).label for number in (1, 2, 3)] == [Label.SPAM, Label.HAM, Label.HAM]
         assert labelling.rules(inbox) == {"ann@example.com": Label.HAM}
         assert [source.size for source in housekeeping.sources(inbox)] == [2, 1]
+        phone = write_table(tmp_path / "phone.csv", [("", "80411", "Claim your prize")])
+        mailbox = write_mbox(tmp_path / "mail.mbox", [mail("Report", "The report is attached.")])
+        assert [store(inbox, path).already_there for path in (phone, mailbox)] == [1, 1]
 
 
 def test_a_newer_database_is_refused_and_left_untouched(taught):

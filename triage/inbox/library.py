@@ -23,7 +23,7 @@ from triage.store.bulk import Ids
 from triage.store.database import Database
 
 _MEMORY_BYTES = 290_000_000
-_OTHER_BYTES_A_MESSAGE = 250
+_OTHER_BYTES_A_MESSAGE = 300
 _LOADED_AT_ONCE = 50
 
 _Result = TypeVar("_Result")

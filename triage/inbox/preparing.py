@@ -23,7 +23,7 @@ from triage.model.arrays import Ints
 from triage.model.features import Features, extract
 
 _BATCH_BYTES = 2_000_000
-_BATCH_MESSAGES = 2000
+_FIRST_BATCH_MESSAGES, _MOST_BATCH_MESSAGES = 2000, 8000
 _BATCHES_WORTH_WORKERS = 6
 _WORKERS = min(os.cpu_count() or 1, 4)
 
@@ -43,9 +43,10 @@ def identity(message: Message) -> bytes:
         text = " ".join(text.split())
         if sender.lstrip("+").isdigit():
             sender = sender[-9:]  # phones write one number with and without its country code
-    date = str(int(message.date.timestamp())) if message.date else ""
-    parts = message.kind, sender, date, message.subject or "", text, message.message_id, *message.attachments
-    return hashlib.sha256("\0".join(parts).encode()).digest()[:16]
+    time = int(message.date.timestamp()) if message.date else 0
+    parts = message.kind, sender, str(time), message.subject or "", text, message.message_id, *message.attachments
+    # Led by the time, so that a file in order of date fills the index in order.
+    return (time % 2**32).to_bytes(4) + hashlib.sha256("\0".join(parts).encode()).digest()[:14]
 
 
 def as_imported(message: Message) -> Message:
@@ -74,7 +75,7 @@ def prepared(
     try:
         for batch in chain((first.popleft() for _ in range(len(first))), batches):
             waiting.append((batch, pool.submit(_prepare, batch)))
-            while len(waiting) > 2 * _WORKERS or (waiting and _size(batch) > 4 * _BATCH_BYTES):
+            while len(waiting) > 2 * _WORKERS or (waiting and _size(batch[-1]) > 4 * _BATCH_BYTES):
                 done, future = waiting.popleft()
                 yield done, future.result()
         yield from ((batch, future.result()) for batch, future in waiting)
@@ -84,24 +85,23 @@ def prepared(
         pool.shutdown(cancel_futures=True)
 
 
-def _size(batch: Batch) -> int:
-    return sum(
-        len(entry.text if isinstance(entry, Message) and entry.raw is None else entry.raw or b"") for entry in batch
-    )
+def _size(entry: Message | RawMail) -> int:
+    return len(entry.raw if isinstance(entry, RawMail) else entry.raw or entry.text)
 
 
 def _batches(entries: Iterable[Entry], note: Callable[[Skipped | Problem], None]) -> Iterator[Batch]:
     batch: Batch = []
-    size = 0
+    size, most = 0, _FIRST_BATCH_MESSAGES
     for entry in entries:
         if isinstance(entry, Skipped | Problem):
             note(entry)
             continue
         batch.append(entry)
-        size += _size([entry])
-        if size >= _BATCH_BYTES or len(batch) >= _BATCH_MESSAGES:
+        size += _size(entry)
+        if size >= _BATCH_BYTES or len(batch) >= most:
             yield batch
-            batch, size = [], 0
+            # Each commit rewrites much of the index, so a long import takes longer strides.
+            batch, size, most = [], 0, min(most * 21 // 20, _MOST_BATCH_MESSAGES)
     if batch:
         yield batch
 

@@ -46,8 +46,8 @@ class Stored(NamedTuple):
 
 def add(connection: Connection, found: Sequence[Message], identities: Sequence[bytes]) -> tuple[list[int], list[int]]:
     """Store those that are new. Return the id of every message, and the places in `found` of the new ones."""
-    lookup = select(messages.c.identity, messages.c.id).where(messages.c.identity.in_(identities))
-    id_of: dict[bytes, int] = dict(connection.execute(lookup).all())
+    lookup = f"SELECT identity, id FROM messages WHERE identity IN ({','.join('?' * len(identities))})"
+    id_of: dict[bytes, int] = dict(connection.exec_driver_sql(lookup, tuple(identities)).all())
     last_id = connection.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = 'messages'")) or 0
     new, heads, bodies = [], [], []
     for place, (message, identity) in enumerate(zip(found, identities, strict=True)):
