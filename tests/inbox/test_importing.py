@@ -1,3 +1,6 @@
+import sys
+from pathlib import Path
+
 import pytest
 
 from tests.support import TAUGHT, mail, rows, store, texts, write_mbox, write_table
@@ -58,7 +61,7 @@ def test_a_junk_mark_outranks_the_rest_whichever_comes_first(inbox, tmp_path, ot
     write_mbox(folder / "Junk", [mail("Win", "cash")])
     write_mbox(folder / other, [mail("Win", "cash"), mail("Hi", "lunch")])
     write_mbox(folder / "Sent", [mail("Re", "mine")])
-    assert importing.preview(folder).has_junk_folder
+    assert importing.preview(inbox, folder).has_junk_folder
     assert str(store(inbox, folder, True, Label.HAM)) == "2 added, 1 already there, 1 skipped (1 sent)."
     assert labels(inbox) == [1, -1]
 
@@ -71,6 +74,19 @@ def test_one_bad_file_does_not_stop_the_others(inbox, tmp_path):
     assert ["is empty" in summary.problems[0], "Could not open" in summary.problems[1]] == [True, True]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the kernel's list of locks")
+def test_importing_the_folder_that_holds_the_database_keeps_its_locks(taught, home):
+    def locks():
+        inodes = [f":{file.stat().st_ino} " for file in taught.database.files()]
+        return sum(inode in line for line in Path("/proc/locks").read_text().splitlines() for inode in inodes)
+
+    write_table(home / "a.csv", rows(3, start=500))
+    before = locks()
+    summary = store(taught, home)
+    assert (summary.added, summary.problems) == (3, [])
+    assert locks() == before > 0
+
+
 def test_a_cancelled_import_keeps_its_batches_and_a_second_completes_it(inbox, tmp_path):
     path = write_table(tmp_path / "a.csv", rows(4500))
     summary = importing.run(inbox, [importing.Request(path)], lambda share, summary: False)
@@ -78,11 +94,11 @@ def test_a_cancelled_import_keeps_its_batches_and_a_second_completes_it(inbox, t
     assert store(inbox, path).added == 4500 - summary.added
 
 
-def test_a_preview_counts_marks_and_asks_about_unclear_dates(tmp_path):
-    assert importing.preview(write_table(tmp_path / "a.csv", TAUGHT))[2:6] == (120, 27, 53, True)
+def test_a_preview_counts_marks_and_asks_about_unclear_dates(inbox, tmp_path):
+    assert importing.preview(inbox, write_table(tmp_path / "a.csv", TAUGHT))[2:6] == (120, 27, 53, True)
     (path := tmp_path / "b.csv").write_text("date,text\n01/02/2024,hello there\n")
-    assert isinstance(importing.preview(path).error, AmbiguousTable)
-    assert importing.preview(path, Columns(day_first=True)).found == 1
+    assert isinstance(importing.preview(inbox, path).error, AmbiguousTable)
+    assert importing.preview(inbox, path, Columns(day_first=True)).found == 1
 
 
 def test_removing_a_source_removes_all_that_it_taught(taught):

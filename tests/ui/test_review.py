@@ -64,7 +64,10 @@ def test_from_nothing_to_sorted_and_told_to_stop(inbox, launch, tmp_path):
 def test_it_says_when_nothing_is_left(inbox, launch, tmp_path):
     store_texts(inbox, tmp_path, "one", "two")
     user = launch()
-    user.press("Ctrl+1", "S", "H")
+    user.press("Ctrl+1", "S", "N")
+    assert user.window.review.done.isVisible()
+    user.press("Ctrl+5", "Ctrl+1", "H")
+    assert user.session.snapshot.state.labels.all()
     assert user.window.review.done.isVisible()
     assert user.window.review.done.title.text() == "Nothing left to ask"
     assert not user.window.commands.spam.isEnabled()

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -22,10 +22,11 @@ _LOOKALIKE = r"(^|/)(__MACOSX/|\._[^/]*$|tmp/\d{9,}\.[^/]*$)|\.mbox/.*/Attachmen
 class Reading(Findings):
     """The entries of a path, streamed. Its attributes tell what has been found so far."""
 
-    def __init__(self, path: Path, columns: Columns | None = None) -> None:
+    def __init__(self, path: Path, columns: Columns | None = None, avoid: Sequence[Path] = ()) -> None:
         super().__init__(columns)
         self.path = path
         self.progress = 0.0
+        self._avoid = avoid  # resolved paths that must not even be opened
 
     def __iter__(self) -> Generator[Entry, None, None]:
         self.progress = 0.0
@@ -61,10 +62,14 @@ class Reading(Findings):
 
         for file, size in files:
             self.note_folders(trail_of(file) if size else ())
+        avoided_names = {path.name for path in self._avoid}
         done, total = 0, sum(size for _, size in files) or 1
         for file, size in files:
             self.may_unpack, self.share_read = limits.unpacked_bytes(size), None
             path = Path(file)
+            if path.name in avoided_names and path.resolve() in self._avoid:
+                yield Skipped(_NOT_MESSAGES, file)
+                continue
             try:
                 stream = path.open("rb")
             except OSError as error:

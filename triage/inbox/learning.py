@@ -17,6 +17,8 @@ from triage.model.judge import Corrections, Judge, Opinions
 from triage.model.training import Filter, examples_among, guesses_wanted, train
 
 MOST_EXAMPLES = 25_000  # of each class and kind, which bounds the time and memory of training
+_SUSPICIOUS = 1.5  # log odds against a label
+_FEWEST_TO_SUSPECT = 10  # labels of each class
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,23 @@ def judge_all(lessons: dict[Kind, Lesson], state: State, library: Library) -> Op
     for kind in lessons:
         library.each(kind, judge)
     return Opinions(log_odds, grounded)
+
+
+def suspects(lessons: dict[Kind, Lesson], state: State, library: Library) -> Ints:
+    """Return the rows whose labels the others contradict, worst first. Copies share the score of the one trained on."""
+    doubts: dict[int, float] = {}
+    keys = library.copy_keys
+    for kind, lesson in lessons.items():
+        against = -state.labels[lesson.examples] * lesson.left_out_log_odds
+        doubted = lesson.examples[against > _SUSPICIOUS]
+        if len(doubted) and min(state.label_counts(kind)) >= _FEWEST_TO_SUSPECT:
+            doubt_of = dict(
+                zip(zip(keys[doubted], state.labels[doubted], strict=True), against[against > _SUSPICIOUS], strict=True)
+            )
+            labelled = np.flatnonzero(state.of_kind(kind) & (state.labels != 0))
+            copies = labelled[np.isin(keys[labelled], keys[doubted])]
+            doubts |= {row: doubt for row in copies if (doubt := doubt_of.get((keys[row], state.labels[row])))}
+    return np.array(sorted(doubts, key=lambda row: -doubts[row]), np.intp)
 
 
 def uses_starter() -> bool:

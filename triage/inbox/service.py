@@ -8,6 +8,7 @@ from typing import Self, TypeVar
 
 import platformdirs
 
+from triage.formats import Columns, Reading
 from triage.inbox import learning
 from triage.inbox.library import Library, Outdated
 from triage.inbox.snapshot import Judgement, Snapshot
@@ -50,6 +51,10 @@ class Inbox:
         self.closing.set()
         self.database.close()
 
+    def reading(self, path: Path, columns: Columns | None = None) -> Reading:
+        """Read a file or folder, but never the database: opening and closing it would drop SQLite's locks."""
+        return Reading(path, columns, avoid=self.database.files())
+
     def has_changed_since(self, snapshot: Snapshot) -> bool:
         with self.database.reading() as connection:
             return numbers.revision(connection) != snapshot.state.revision
@@ -67,7 +72,11 @@ class Inbox:
         def judge(state: State, library: Library) -> Judgement:
             if self._judgement is None or self._judgement.state.revision != state.revision:
                 lessons = {kind: learning.teach(kind, state, library) for kind in state.kinds}
-                self._judgement = Judgement(state, library, lessons, learning.judge_all(lessons, state, library))
+                opinions, suspects = (
+                    learning.judge_all(lessons, state, library),
+                    learning.suspects(lessons, state, library),
+                )
+                self._judgement = Judgement(state, library, lessons, opinions, suspects)
             return self._judgement
 
         with self._learning:

@@ -53,14 +53,14 @@ class Sitting:
             self.current = None
             self._advance(snapshot)
 
-    def drop_answered_elsewhere(self, snapshot: Snapshot) -> None:
-        """Start from the best question again, since labels may have been given away from Review."""
-        self.current, self._ahead = None, []
+    def resume(self, snapshot: Snapshot) -> None:
+        """Start from the best question again, skipped ones included, since labels may have changed meanwhile."""
+        self.current, self._ahead, self.skipped = None, [], []
         self._advance(snapshot)
 
     def waiting(self, snapshot: Snapshot) -> list[int]:
         """List the questions in hand. A near-copy of the last one goes to the back."""
-        passed = {self.current, *self.answers, *self.skipped}
+        passed = {self.current, *list(self.answers)[-_QUEUED:], *self.skipped}  # recent answers may not be saved yet
         open_ids = [n for n in self._questions if n not in passed and (now := snapshot.standing(n)) and not now.label]
         return sorted(open_ids, key=lambda n: bool(likeness.similarity(self._questions[n], self._last_sketch) >= 0.5))
 

@@ -10,13 +10,10 @@ from triage.inbox.learning import Lesson
 from triage.inbox.library import Library
 from triage.inbox.state import LABEL_OF, VERDICT_OF, State
 from triage.message import Kind, Label, Verdict
-from triage.model.arrays import Signs, sigmoid
+from triage.model.arrays import Ints, Signs, sigmoid
 from triage.model.judge import Opinions
 from triage.store.bulk import Ids, SomeIds
 from triage.store.numbers import Revision
-
-_SUSPICIOUS = 1.5  # log odds against a label
-_FEWEST_TO_SUSPECT = 10  # labels of each class
 
 
 class Standing(NamedTuple):
@@ -37,6 +34,7 @@ class Judgement:
     library: Library
     lessons: dict[Kind, Lesson]
     opinions: Opinions
+    suspects: Ints  # rows
 
 
 @dataclass(frozen=True)
@@ -86,25 +84,13 @@ class Snapshot:
 
     @cached_property
     def suspects(self) -> Ids:
-        """The labels that all the others contradict, worst first. Copies share the score of the one trained on."""
+        """The labels that all the others contradict, worst first, less those changed or confirmed since."""
         if not self.judgement:
             return self.state.ids[:0]
-        then, keys = self.judgement.state, self.judgement.library.copy_keys
-        ids, margins = [then.ids[:0]], [np.zeros(0)]
-        for kind, lesson in self.judgement.lessons.items():
-            for sign in (1, -1) if min(then.label_counts(kind)) >= _FEWEST_TO_SUSPECT else ():
-                doubted = (then.labels[lesson.examples] == sign) & (sign * lesson.left_out_log_odds < -_SUSPICIOUS)
-                if not doubted.any():
-                    continue
-                order = np.argsort(doubted_keys := keys[lesson.examples[doubted]])
-                rows = np.flatnonzero(then.of_kind(kind) & (then.labels == sign))
-                rows = rows[np.isin(keys[rows], doubted_keys)]
-                now = self.state.rows(then.ids[rows])
-                now = now[(self.state.labels[now] == sign) & ~self.state.confirmed[now]]
-                places = order[doubted_keys[order].searchsorted(keys[then.rows(self.state.ids[now])])]
-                ids.append(self.state.ids[now])
-                margins.append(sign * lesson.left_out_log_odds[doubted][places])
-        return np.concatenate(ids)[np.argsort(np.concatenate(margins), kind="stable")]
+        judged = self.judgement.state
+        here = self.state.rows(judged.ids[self.judgement.suspects])
+        there = judged.rows(ids := self.state.ids[here])
+        return ids.compress((self.state.labels[here] == judged.labels[there]) & ~self.state.confirmed[here])
 
     def standing(self, message_id: int) -> Standing | None:
         if (row := self.state.row(message_id)) is None:

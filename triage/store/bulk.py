@@ -1,5 +1,6 @@
 """Move many values in and out of SQLite without a Python object for each."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +11,9 @@ from sqlalchemy import ColumnElement, Connection, Insert, Select, func, select
 
 Ids = NDArray[np.int64]
 SomeIds = Sequence[int] | Ids
+
+_PIECE = re.compile(r"(?s)(.{0,50000}[^,]+),?")
+_NONE = np.zeros(0, np.int64)
 
 
 def among(ids: SomeIds) -> Select[Any]:
@@ -22,7 +26,9 @@ def integer_columns(connection: Connection, query: Select[*tuple[Any, ...]]) -> 
     """Return each column of a query as an array. No value may be NULL."""
     columns: list[ColumnElement[Any]] = list(query.subquery().c)
     joined = connection.execute(select(*map(func.group_concat, columns))).one()
-    return [np.fromstring(text or "", np.int64, sep=",") for text in joined]
+    # In pieces, since numpy holds the interpreter's lock while it parses, and the window would stall.
+    pieces = (_PIECE.finditer(text or "") for text in joined)
+    return [np.concatenate([_NONE, *(np.fromstring(piece[1], np.int64, sep=",") for piece in one)]) for one in pieces]
 
 
 def insert_rows(connection: Connection, statement: Insert, rows: Sequence[tuple[Any, ...]]) -> None:

@@ -38,7 +38,7 @@ class DamagedIndex(StoreError):
 
 
 @contextmanager
-def _in_plain_words(path: Path) -> Iterator[None]:
+def in_plain_words(path: Path) -> Iterator[None]:
     try:
         yield
     except (DBAPIError, sqlite3.Error) as error:
@@ -65,7 +65,7 @@ class Database:
                     raise StoreError(f"There is no database at {path}. Import some messages first.")
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)
-            with _in_plain_words(path):
+            with in_plain_words(path):
                 self._refuse_a_stranger()
                 self._migrate()
         except BaseException as error:
@@ -74,20 +74,23 @@ class Database:
                 raise StoreError(f"{path} cannot be opened: {error.strerror}.") from error
             raise
 
+    def files(self) -> list[Path]:
+        return [Path(f"{self.path.resolve()}{ending}") for ending in ("", "-wal", "-shm")]
+
     def close(self) -> None:
         self._engine.dispose()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """Lend a steady view of the data, which never waits for a writer."""
-        with _in_plain_words(self.path), self._engine.begin() as connection:
+        with in_plain_words(self.path), self._engine.begin() as connection:
             connection.exec_driver_sql("BEGIN")
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """Lend a transaction that is on the disk when the block ends, or undone if the block fails."""
-        with self._one_writer, _in_plain_words(self.path), self._engine.begin() as connection:
+        with self._one_writer, in_plain_words(self.path), self._engine.begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
@@ -95,7 +98,7 @@ class Database:
         if target.exists() and target.samefile(self.path):
             raise StoreError("A backup cannot replace the database itself. Choose another name.")
         try:
-            with tempfile.TemporaryDirectory(dir=target.parent) as folder, _in_plain_words(target):
+            with tempfile.TemporaryDirectory(dir=target.parent) as folder, in_plain_words(target):
                 draft = Path(folder, target.name)
                 draft.touch(mode=0o600)
                 with closing(self._connect()) as ours, closing(sqlite3.connect(draft)) as copy:
@@ -106,7 +109,7 @@ class Database:
 
     def forget_deleted(self) -> None:
         """Empty the write-ahead log, where deleted text would linger."""
-        with self._one_writer, _in_plain_words(self.path), closing(self._connect()) as connection:
+        with self._one_writer, in_plain_words(self.path), closing(self._connect()) as connection:
             connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
 
     def remove_migration_backups(self) -> None:

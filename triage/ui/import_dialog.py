@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QListWidget, QRadioBu
 from triage.formats import Columns
 from triage.inbox import importing
 from triage.inbox.importing import Labelling, Preview, Request
+from triage.inbox.service import Inbox
 from triage.inbox.wording import counted
 from triage.message import Label, tidy
 from triage.ui import phrases
@@ -22,9 +23,9 @@ from triage.ui.widgets import STRETCH, Text, column, row, scrolling
 class ImportDialog(Dialog):
     requested = Signal(object)
 
-    def __init__(self, parent: QWidget, lane: Lane, paths: Sequence[Path]) -> None:
+    def __init__(self, parent: QWidget, inbox: Inbox, lane: Lane, paths: Sequence[Path]) -> None:
         super().__init__(parent, "Import", 34, 20)
-        self._lane, self._paths = lane, paths
+        self._inbox, self._lane, self._paths = inbox, lane, paths
         self._previews: dict[int, Preview] = {}
         self._columns: dict[int, Columns] = {}
         self._is_open = True
@@ -62,7 +63,9 @@ class ImportDialog(Dialog):
 
     def _look(self, place: int) -> None:
         def look() -> Preview | None:
-            return importing.preview(self._paths[place], self._columns.get(place)) if self._is_open else None
+            return (
+                importing.preview(self._inbox, self._paths[place], self._columns.get(place)) if self._is_open else None
+            )
 
         self._previews.pop(place, None)
         self._lane.run(look, partial(self._show_preview, place))

@@ -58,7 +58,8 @@ class ReviewPage(MessagePage):
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
-            self._sitting.drop_answered_elsewhere(self._session.snapshot)
+            self._sitting.resume(self._session.snapshot)
+            self._session.refresh()
         self._show_question()
 
     def hideEvent(self, event: object) -> None:
@@ -88,10 +89,13 @@ class ReviewPage(MessagePage):
         snapshot, current = self._session.snapshot, self._sitting.current
         self.reader.open(current, next(iter(self._sitting.waiting(snapshot)), None))
         self._middle.setCurrentWidget(self.done if current is None else self.reader)
-        if not snapshot.is_fresh:
+        if np.any((snapshot.state.labels == 0) & ~snapshot.state.mask(self._sitting.skipped)):
             self.done.say("Choosing a question…")
         else:
-            self.done.say("Nothing left to ask", "Every message has a label, or was skipped in this sitting.")
+            self.done.say(
+                "Nothing left to ask",
+                "Every message has a label, or was skipped. Come back to Review to see those again.",
+            )
         self._show_progress()
         self.targets_changed.emit()
 

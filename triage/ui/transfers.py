@@ -40,7 +40,7 @@ class Transfers(QObject):
 
     def offer_import(self, paths: Sequence[Path]) -> None:
         if paths:
-            dialog = ImportDialog(self._window, self._previewing, paths)
+            dialog = ImportDialog(self._window, self._inbox, self._previewing, paths)
             dialog.requested.connect(self.start_import)
             dialog.open()
 
