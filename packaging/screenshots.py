@@ -42,7 +42,7 @@ def main() -> None:
         window.commands.samples.trigger()
         settle(window)
         messages = window.browse.list
-        (place,) = messages.rows.places_of(searching.find(window.session.inbox, "unusual sign-in limited"))
+        (place,) = messages.rows.places_of(searching.find(window.session.inbox, "weekly draw prize dinner"))
         messages.go_to(int(place))
         take(window, folder / "window.png")
         window.go_to(sidebar.INSIGHTS)

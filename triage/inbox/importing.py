@@ -148,6 +148,7 @@ class _Import:
             with closing(self._undated), closing(prepared(reading, self._summary.note)) as batches:
                 for batch, ready in batches:
                     self._store(batch, ready)
+                    del batch  # it may hold a huge mail
                     if self._inbox.closing.is_set() or not go_on(reading.progress):
                         self._summary.cancelled = True
                         return

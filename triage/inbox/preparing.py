@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -66,23 +66,37 @@ def prepared(
 ) -> Generator[tuple[Batch, Prepared], None, None]:
     """Yield batches in file order, each with what was made of it. Entries that are no messages go to `note`."""
     batches = _batches(entries, note)
-    first = deque(islice(batches, _BATCHES_WORTH_WORKERS))
-    if len(first) < _BATCHES_WORTH_WORKERS:
+    first: deque[Batch] = deque()
+    for batch in batches:
+        first.append(batch)
+        if len(first) == _BATCHES_WORTH_WORKERS or _is_huge(batch):
+            break
+    else:
         yield from ((batch, _prepare(batch)) for batch in first)
         return
     pool = ProcessPoolExecutor(_WORKERS, multiprocessing.get_context("spawn"), _start_worker)
     waiting: deque[tuple[Batch, Future[Prepared]]] = deque()
+
+    def oldest() -> tuple[Batch, Prepared]:
+        batch, future = waiting.popleft()
+        return batch, future.result()
+
     try:
         for batch in chain((first.popleft() for _ in range(len(first))), batches):
             waiting.append((batch, pool.submit(_prepare, batch)))
-            while len(waiting) > 2 * _WORKERS or (waiting and _size(batch[-1]) > 4 * _BATCH_BYTES):
-                done, future = waiting.popleft()
-                yield done, future.result()
-        yield from ((batch, future.result()) for batch, future in waiting)
+            while len(waiting) > (0 if _is_huge(batch) else 2 * _WORKERS):
+                yield oldest()
+            del batch  # so that one huge mail is let go before the next is read
+        while waiting:
+            yield oldest()
     except BrokenProcessPool as error:
         raise TriageError("Reading stopped unexpectedly, perhaps for lack of memory. Try again.") from error
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _is_huge(batch: Batch) -> bool:
+    return _size(batch[-1]) > 4 * _BATCH_BYTES
 
 
 def _size(entry: Message | RawMail) -> int:

@@ -35,5 +35,5 @@ def write(painter: QPainter, place: QRect, text: str, colour: str, font: QFont, 
     painter.setFont(font)
     painter.setPen(colour)
     shown = painter.fontMetrics().elidedText(" ".join(text[:200].split()), Qt.TextElideMode.ElideRight, place.width())
-    painter.drawText(place, side, shown)
+    painter.drawText(place, side, f"\u2068{shown}\u2069")  # isolated, so that right-to-left text ends on its left
     return painter.fontMetrics().horizontalAdvance(shown)

@@ -56,7 +56,7 @@ class Reader(QWidget):
         """Where room is short, the message comes first."""
         line = self.fontMetrics().height()
         room, least = self.splitter.height(), self.why.tabBar().sizeHint().height()
-        wanted = int(str(theme.settings().value(self._setting, 14 * line)))
+        wanted = int(str(theme.settings().value(self._setting, 15 * line)))
         self.why.setMinimumHeight(least)
         self.splitter.setSizes([room - (height := max(min(wanted, room - 8 * line), least)), height])
         for button in self.findChildren(ActionButton):
