@@ -156,6 +156,8 @@ class Source(io.RawIOBase):
             encoding = self.marked_encoding or _encoding_of_file(file)
             file.seek(0)
             text = io.TextIOWrapper(file, encoding, "replace", newline="")
+            # Small reads let go of the interpreter's lock so often that a waiting window never gets to ask for it.
+            text._CHUNK_SIZE = limits.MB  # type: ignore[attr-defined]
             try:
                 yield text
             finally:

@@ -29,7 +29,7 @@ class MessageModel(QAbstractListModel):
         self.endResetModel()
 
     def places_of(self, ids: Ids | Sequence[int]) -> Ids:
-        return np.flatnonzero(np.isin(self.ids, ids))
+        return np.flatnonzero(self.ids == ids[0] if len(ids) == 1 else np.isin(self.ids, ids))
 
     def entry(self, place: int) -> tuple[Row, Standing] | None:
         """Return None for a message that has just been removed."""
