@@ -5,7 +5,6 @@ import hashlib
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -134,7 +133,5 @@ def _start_worker() -> None:
             os._exit(1)
 
     gc.set_threshold(50_000)
-    if sys.platform != "win32":
-        os.nice(5)  # the window and the one writer come first
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl+C
     threading.Thread(target=leave_with_parent, daemon=True).start()

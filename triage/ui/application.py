@@ -44,7 +44,7 @@ def prepare(application: QApplication) -> None:
     application.setStyle("Fusion")
     theme.install(application)
     # A paint calls into Python many times, and each call may wait this long for a busy background thread.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.0005)
     # Left to itself, the collector may destroy a Qt object on a background thread, which crashes.
     gc.disable()
     timer = QTimer(application, interval=500)
