@@ -22,6 +22,8 @@ def test_with_few_labels_each_picture_says_so(inbox, launch, tmp_path):
 
 def test_a_cell_of_the_matrix_opens_its_messages(user):
     board = board_of(user)
+    plot = board.cutoffs.histogram.plot
+    assert plot.visibleRegion().boundingRect().height() == plot.height() > 150
     assert sum(int(cell.text()) for cell in board.confusion.cells.values()) == 80
     assert all(bar.name in WORDS["spam"].lower() for bar in board.spam_words.bars)
     user.click(cell := board.confusion.cells[Label.SPAM, 1])

@@ -37,6 +37,7 @@ class Chart(QWidget):
         self._draw: Callable[[], None] = lambda: None
         self.setLayout(row(self.plot))
         theme.current.changed.connect(self._redraw)
+        self._redraw()
 
     def draw(self, how: Callable[[], None]) -> None:
         self._draw = how
@@ -45,7 +46,7 @@ class Chart(QWidget):
     def _redraw(self) -> None:
         colours = theme.current.colours
         self.plot.clear()
-        self.plot.setFixedHeight(self._lines * QFontMetrics(theme.font()).height())
+        self.setFixedHeight(self._lines * QFontMetrics(theme.font()).height())
         for side in ("left", "bottom"):
             axis = self.plot.getAxis(side)
             axis.setPen(colours.edge)
