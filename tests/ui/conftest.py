@@ -35,7 +35,15 @@ class User:
         assert deadline.isActive(), "waited in vain"
 
     def settle(self):
-        self.until(lambda: all(window.session.is_idle for window in MainWindow.open_windows))
+        def is_idle():
+            return all(window.session.is_idle for window in MainWindow.open_windows)
+
+        while True:
+            self.until(is_idle)
+            # A change of size climbs the layouts one event at a time. Given a time, this runs until none is left.
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents, 5000)
+            if is_idle():
+                return
 
     def return_to_window(self):
         self.window.activateWindow()
