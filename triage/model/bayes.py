@@ -12,17 +12,27 @@ from triage.model.features import Features
 SMOOTHING = 0.5
 _LENGTH_POWER = 0.75
 _LOUDNESS_POWER = 0.4
-_STEP = 2.0**-10
+_UNIT = 2.0**-11
 
 
 class Weights(NamedTuple):
-    """Every feature's weight. Whole steps halve the table, so that it fits the processor's cache."""
+    """Every feature's weight in a byte, since scoring is as fast as this table is small.
 
-    steps: NDArray[np.int16]
+    The byte is a signed square root, which keeps the many small weights as exact as the few large ones.
+    """
+
+    roots: NDArray[np.int8]
+
+    @classmethod
+    def given(cls, buckets: Ints, weights: Floats) -> "Weights":
+        roots = np.zeros(BUCKETS, np.int8)
+        roots[buckets] = np.copysign(np.rint(np.sqrt(np.abs(weights) / _UNIT)).clip(max=127), weights)
+        return cls(roots)
 
     def of(self, buckets: Ints) -> Floats:
-        weights = look_up(self.steps, buckets).astype(np.float32)
-        weights *= _STEP
+        roots = look_up(self.roots, buckets)
+        weights: Floats = np.multiply(roots, np.abs(roots), dtype=np.int16).astype(np.float32)
+        weights *= _UNIT
         return weights
 
 
@@ -47,10 +57,8 @@ class Counts:
         return weights
 
     def weights(self) -> Weights:
-        def in_steps(part: Floats) -> NDArray[np.int16]:
-            return np.asarray(np.rint(self.weigh(*part.T) / _STEP), np.int16)
-
-        return Weights(np.concatenate(in_parallel(in_steps, np.split(self.of_feature, 32))))
+        seen = np.flatnonzero(self.of_feature.view(np.uint64) != 0)  # both counts at once
+        return Weights.given(seen, self.weigh(*look_up(self.of_feature, seen).T))
 
     def left_out_scores(self, features: Features, is_spam: Bools, importance: Floats) -> Floats:
         """Score each message's groups as if it had never been counted."""

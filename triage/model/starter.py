@@ -31,7 +31,7 @@ class Starter:
         counts = Counts()
         calibration = train(examples, is_spam, prior=counts).filter.calibration
         messages = np.bincount(examples.buckets(), minlength=evidence.BUCKETS)
-        worth = np.abs(counts.weights().steps) * np.sqrt(messages) * (messages >= _FEWEST_MESSAGES)
+        worth = np.abs(counts.weigh(*counts.of_feature.T)) * np.sqrt(messages) * (messages >= _FEWEST_MESSAGES)
         best = np.argsort(-worth, kind="stable")[:_MOST_FEATURES]
         buckets = np.sort(best[worth[best] > 0]).astype(np.uint32)
         return cls(buckets, counts.of_feature[buckets].astype(np.float16), counts.of_class, calibration)
