@@ -1,6 +1,6 @@
 """Measure the filter on public corpora, beside its peers.
 
-    python -m tests.bench.accuracy FOLDER [errors starter rare flips]
+    python -m tests.bench.accuracy FOLDER [errors early starter rare flips]
 
 See `corpora` for what the folder holds. Each study passes over the corpora that are absent.
 """
@@ -92,6 +92,32 @@ def errors(load, names):
     )
 
 
+def early(load, names):
+    """The first answers, when a file has labelled none of the messages, or only those of one class."""
+    rounds, rows = {4: (2, 2), 10: (3, 2), 30: (4, 5), 100: (7, 10)}, []
+    for start, is_spam, count in (("No labels", True, 0), ("400 spam", True, 400), ("400 ham", False, 400)):
+        shares = np.zeros((len(names), 2, len(rounds), 3))
+        for place, seed in np.ndindex(shares.shape[:2]):
+            corpus = load(names[place])
+            order = np.random.default_rng(seed).permutation(len(corpus))[:3000]
+            side = order[corpus.is_spam[order] == is_spam]
+            pool = order[~np.isin(order, known := side[: min(count, len(side) // 2)])]
+            with fresh(Triage, corpus, "off" if corpus.name in ("sms-uci", "spamassassin") else "on") as learner:
+                learner.teach(known)
+                learner.ask(pool, rounds=0)
+                for step, pace in enumerate(rounds.values()):
+                    known = np.append(known, learner.answer(pool, *pace))
+                    learner.judge(rest := np.setdiff1d(pool, known))
+                    said, truth = learner.verdicts, corpus.is_spam[rest]
+                    wrong = np.mean(said[~truth] == "spam"), np.mean(said[truth] == "ham")
+                    shares[place, seed, step] = *wrong, np.mean(said == "unsure")
+        (lost, missed, unsure), worst = shares.mean(axis=(0, 1)).T, shares.mean(axis=1).max(axis=0).T[0]
+        rows.append((f"{start}: ham called spam", *map("{:.2%} ({:.2%})".format, lost, worst)))
+        rows.append((f"{start}: spam called ham", *map("{:.0%}".format, missed)))
+        rows.append((f"{start}: unsure", *map("{:.0%}".format, unsure)))
+    table(("Starting from", *(f"{answers} answers" for answers in rounds)), *rows)
+
+
 def starter(load, names):
     """On corpora that the starter model has not seen."""
     rows = []
@@ -149,7 +175,7 @@ def flips(load, names):
 
 
 def main():
-    folder, studies = Path(sys.argv[1]), {study.__name__: study for study in (errors, starter, rare, flips)}
+    folder, studies = Path(sys.argv[1]), {study.__name__: study for study in (errors, early, starter, rare, flips)}
     load = cache(partial(Corpus, folder))
     for name in sys.argv[2:] or studies:
         studies[name](load, names_in(folder))

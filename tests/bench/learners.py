@@ -31,6 +31,9 @@ class Triage:
 
     def ask(self, pool, rounds, each=10):
         self._import(pool, None)
+        return self.answer(pool, rounds, each)
+
+    def answer(self, pool, rounds, each):
         asked = []
         for _ in range(rounds):
             questions = list(browsing.load(self.inbox, review.next_questions(self.inbox.judged(), each)))

@@ -5,10 +5,11 @@ from tests.bench import synthetic
 from tests.support import rows
 from triage.message import Kind, Message
 from triage.model import training
-from triage.model.bayes import Counts, group_scores
+from triage.model.bayes import Counts, Weights, group_scores
 from triage.model.calibration import calibrate
 from triage.model.features import extract
 from triage.model.judge import DEFAULT_CUTOFFS, Opinions
+from triage.model.questions import scout
 from triage.model.training import train
 
 
@@ -31,10 +32,18 @@ def overlapping(count, seed):
 def test_a_weight_is_the_map_log_ratio_and_the_unseen_weighs_nothing():
     counts = Counts()
     counts.add(sms(["win", "hello"]), np.array([True, False]), np.array([1.0, 3.0]))
-    win, hello, unseen = (counts.weights().of(sms([word]).buckets()[:1])[0] for word in ("win", "hello", "zebra"))
-    assert win == pytest.approx(np.log((1 / 0.25 + 0.5) / 0.5), abs=1e-3)
-    assert hello == pytest.approx(np.log(0.5 / (3 / 0.75 + 0.5)), abs=1e-3)
-    assert unseen == 0
+    buckets = np.array([sms([word]).buckets()[0] for word in ("win", "hello", "zebra")])
+    exact = np.log([(1 / 0.25 + 0.5) / 0.5, 0.5 / (3 / 0.75 + 0.5), 1])
+    assert counts.weigh(*counts.of_feature[buckets].T) == pytest.approx(exact)
+    assert counts.weights().of(buckets).tolist() == Weights.given(buckets, exact).of(buckets).tolist()
+    assert counts.weights().of(buckets)[2] == 0
+
+
+def test_a_byte_keeps_a_weight_close_and_never_turns_its_sign():
+    exact, buckets = np.arange(-1200, 1201) / 100, np.arange(2401)
+    kept = Weights.given(buckets, exact).of(buckets)
+    assert np.all(np.abs(kept - exact.clip(-7.875, 7.875)) <= 0.023 * np.sqrt(np.abs(exact)))
+    assert np.array_equal(np.sign(kept), np.sign(exact))
 
 
 def test_a_left_out_score_is_that_of_counts_which_never_saw_the_message():
@@ -44,8 +53,8 @@ def test_a_left_out_score_is_that_of_counts_which_never_saw_the_message():
     others.add(features, is_spam, importance * (np.arange(30) != 7))
     others.of_class = everything.of_class
     one = features.take(np.array([7]))
-    expected = group_scores(others.weights().of(one.buckets()), one)[0]
-    assert everything.left_out_scores(features, is_spam, importance)[7] == pytest.approx(expected, abs=1e-2)
+    expected = group_scores(others.weigh(*others.of_feature[one.buckets()].T), one)[0]
+    assert everything.left_out_scores(features, is_spam, importance)[7] == pytest.approx(expected, abs=1e-4)
 
 
 def test_calibration_recovers_the_true_odds():
@@ -84,3 +93,29 @@ def test_few_good_examples_never_make_good_messages_spam(spam, ham):
     log_odds = train(features.take(known), is_spam[known], others).filter.log_odds(others)
     verdicts = Opinions(log_odds, np.ones(1500, bool)).verdicts(DEFAULT_CUTOFFS)
     assert np.mean(verdicts[~is_other_spam] > 0) <= 0.0025
+
+
+def circle(name, count, start=0):
+    """Messages of one circle: the everyday words of all, and a few of its own."""
+    random = np.random.default_rng([start, *name.encode()])
+    everyday = ([synthetic.word(rank) for rank in random.integers(100, 160, 12)] for _ in range(count))
+    return [
+        " ".join([*words, *(name + synthetic.word(rank) for rank in random.integers(30, size=3))]) for words in everyday
+    ]
+
+
+@pytest.mark.parametrize("junk", [300, 1500])
+@pytest.mark.parametrize("answers", [2, 8])
+def test_a_junk_folder_and_ham_of_one_kind_do_not_accuse_ham_of_another(junk, answers):
+    chat = [f"ok {synthetic.word(number)} bye" for number in range(answers)]
+    is_spam = np.arange(junk + answers) < junk
+    mailbox = sms([*circle("work", 900), *circle("sale", 100, start=1)])
+    sample = mailbox.take(np.random.default_rng(0).permutation(1000)[: training.unlabelled_wanted(is_spam)])
+    log_odds = train(sms([*circle("sale", junk), *chat]), is_spam, sample).filter.log_odds(mailbox)
+    assert not np.any(Opinions(log_odds, np.ones(1000, bool)).verdicts(DEFAULT_CUTOFFS)[:900] > 0)
+    assert log_odds[900:].min() > log_odds[:900].max()
+
+
+def test_beside_a_junk_folder_the_first_question_looks_for_ham():
+    candidates = sms([*circle("sale", 100, start=1), *circle("work", 100)])
+    assert scout(sms(circle("sale", 200)), np.ones(200, bool), candidates, None).argmax() >= 100

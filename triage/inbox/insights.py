@@ -16,7 +16,7 @@ from triage.model import evaluation
 from triage.model.arrays import Bools, Floats, Ints
 from triage.model.evaluation import FOLDS
 from triage.model.judge import Cutoffs, Opinions
-from triage.model.training import guesses_wanted
+from triage.model.training import unlabelled_wanted
 from triage.model.vocabulary import TellingWord, telling_words
 from triage.store.bulk import Ids
 from triage.store.messages import UNDATED
@@ -73,7 +73,7 @@ def held_out(inbox: Inbox, kind: Kind) -> HeldOut | None:
         is_spam = state.labels[rows] > 0
         if not (has_enough(state, kind) and evaluation.can_split(features.copy_keys, is_spam)):
             return None
-        unlabelled = learning.unlabelled_sample(kind, state, library, guesses_wanted(len(rows)))
+        unlabelled = learning.unlabelled_sample(kind, state, library, unlabelled_wanted(is_spam))
         folds = evaluation.folds(features.copy_keys, is_spam)
 
         def cross_validate(share: float) -> tuple[int, Floats]:

@@ -14,7 +14,7 @@ from triage.model import starter
 from triage.model.arrays import Bools, Floats, Ints
 from triage.model.features import Features
 from triage.model.judge import Corrections, Judge, Opinions
-from triage.model.training import Filter, examples_among, guesses_wanted, train
+from triage.model.training import Filter, examples_among, train, unlabelled_wanted
 
 MOST_EXAMPLES = 25_000  # of each class and kind, which bounds the time and memory of training
 _SUSPICIOUS = 1.5  # log odds against a label
@@ -41,7 +41,7 @@ def teach(kind: Kind, state: State, library: Library) -> Lesson:
         return Lesson(Judge(starter_filter(kind), None, corrections), chosen, np.zeros(len(chosen)))
 
     rows, examples = library.take(kind, chosen)
-    unlabelled = unlabelled_sample(kind, state, library, guesses_wanted(len(rows)))
+    unlabelled = unlabelled_sample(kind, state, library, unlabelled_wanted(is_spam[rows]))
     own = train(examples, is_spam[rows], unlabelled)
     helped = train(examples, is_spam[rows], unlabelled, prior.prior(len(rows))) if prior else own
     return Lesson(Judge(helped.filter, own.filter, corrections), rows, own.left_out_log_odds)

@@ -8,32 +8,34 @@ from triage.model.features import Features
 from triage.model.training import Filter
 
 _RANDOM_EVERY = 10
-_ENOUGH_SPAM = 10
+_ENOUGH_SPAM, _EARLY = 10, 100
 
 
 def doubt(log_odds: Floats, is_spam: Bools) -> Floats:
-    """A label is worth the most at the boundary. But while the examples hold little spam, more spam is worth more."""
+    """A label is worth the most at the boundary. But early on, while there is little spam, more spam is worth more."""
     ham, spam = np.bincount(is_spam).tolist()
-    aim = log_odds.max(initial=0) if spam < min(ham, _ENOUGH_SPAM) else 0
+    aim = log_odds.max(initial=0) if spam < min(ham, _ENOUGH_SPAM) and ham < _EARLY else 0
     return sigmoid(-np.abs(log_odds - aim) / 2)
 
 
 def scout(examples: Features, is_spam: Bools, candidates: Features, starter: Filter | None) -> Floats:
     """Say how much each label would be worth while a class is missing: most for what looks like that class."""
-    hints = [_strangeness(candidates, examples), *([starter.log_odds(candidates)] if starter else [])]
+    lacks_ham = bool(is_spam.any())
+    hints = [_spam_likeness(candidates, examples, lacks_ham), *([starter.log_odds(candidates)] if starter else [])]
     spam_likeness: Floats = np.argsort(np.argsort(hints, kind="stable")).mean(axis=0) / max(len(candidates) - 1, 1)
     if len(examples):
-        return 1 - spam_likeness if is_spam[0] else spam_likeness
+        return 1 - spam_likeness if lacks_ham else spam_likeness
     return np.abs(2 * spam_likeness - 1)
 
 
-def _strangeness(candidates: Features, examples: Features) -> Floats:
-    """Spam stands out in a mailbox: its features are rare there, and absent from what has been labelled."""
+def _spam_likeness(candidates: Features, examples: Features, are_spam: bool) -> Floats:
+    """Go by the features that no example has. Those of spam are rare in a mailbox, and those of ham common."""
     buckets = candidates.buckets()
-    rarity = np.log(len(candidates) / look_up(np.bincount(buckets), buckets))
-    rarity[np.isin(buckets, examples.buckets(), kind="table")] = 0
-    strangeness: Floats = (candidates.groups.sums(rarity) / (candidates.sizes + 3)).sum(axis=1)
-    return strangeness
+    holders = look_up(np.bincount(buckets), buckets)
+    hints = -np.log(holders) if are_spam else np.log(len(candidates) / holders)
+    hints[np.isin(buckets, examples.buckets(), kind="table")] = 0
+    likeness: Floats = (candidates.groups.sums(hints) / (candidates.sizes + 3)).sum(axis=1)
+    return likeness
 
 
 def choose(worth: Floats, sketches: likeness.Sketches, at_random: Bools, count: int, asked_before: int) -> Ints:

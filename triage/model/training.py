@@ -17,6 +17,8 @@ _GUESS_ROUND = 1
 _GUESS_IMPORTANCE = 0.05
 _GUESS_MARGIN = 0.5
 _LABELS_TO_TRUST_GUESSES = 80  # of each class; with few, wrong guesses feed on themselves
+_MOST_SPAM_TO_A_HAM = 10
+_STAND_IN_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ def train(
     counts = prior or Counts()
     importance = np.full(len(examples), _FIRST_IMPORTANCE)
     counts.add(examples, is_spam, importance)
+    if unlabelled and (surplus := _surplus_spam(is_spam)):
+        _count_as_ham(counts, unlabelled, surplus)
     scores = np.zeros(examples.sizes.shape)
     rows, watched = np.arange(len(examples)), examples
     for round_number in range(_ROUNDS + 1):
@@ -69,9 +73,22 @@ def train(
     return Trained(Filter(weights, calibration.scaled(boldness(is_spam, log_odds, others))), log_odds)
 
 
-def guesses_wanted(examples: int) -> int:
+def unlabelled_wanted(is_spam: Bools) -> int:
     """Say how many unlabelled messages are worth giving to `train`. They stop helping as labels grow."""
-    return max(2500 - 3 * examples, 0)
+    return max(2500 - 3 * (len(is_spam) - _surplus_spam(is_spam)), 0)
+
+
+def _surplus_spam(is_spam: Bools) -> int:
+    return max(int(np.sum(is_spam) - _MOST_SPAM_TO_A_HAM * np.sum(~is_spam)), 0)
+
+
+def _count_as_ham(counts: Counts, unlabelled: Features, surplus: int) -> None:
+    """Beside a junk folder and a handful of ham, everyday words would look like spam. The mailbox stands in for ham.
+
+    It never stands in for spam, which would accuse good mail of any kind that has no label yet.
+    """
+    importance = _FIRST_IMPORTANCE * _STAND_IN_SHARE * min(surplus / len(unlabelled), 1)
+    counts.add(unlabelled, np.zeros(len(unlabelled), bool), np.full(len(unlabelled), importance))
 
 
 def _count_guesses(counts: Counts, calibration: Calibration, unlabelled: Features, is_spam: Bools) -> None:
