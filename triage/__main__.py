@@ -2,15 +2,14 @@
 
 import gc
 import multiprocessing
-import os
 import sys
+
+from triage.tuning import tune_process
 
 
 def main() -> int:
     multiprocessing.freeze_support()
-    # Our matrices are tiny, and starting a pool of threads for them slows every command.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # imports and batches make many objects, and hardly any cycles
+    tune_process()
     from triage.cli import arguments
 
     options = arguments.parse(sys.argv[1:])

@@ -2,11 +2,12 @@
 
 import gc
 import json
-import os
 import statistics
 import sys
 import time
 from pathlib import Path
+
+from triage.tuning import tune_process
 
 
 class Stopwatch:
@@ -143,8 +144,7 @@ def use(watch, launched):
 
 
 def main():
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # both as the `triage` command does
+    tune_process()
     scenario, database, launched, *more = sys.argv[1:]
     watch = Stopwatch(Path(database))
     print(json.dumps({"learn": learn, "import": import_file, "use": use}[scenario](watch, float(launched), *more)))

@@ -133,7 +133,7 @@ def _label(inbox: Inbox, options: Namespace) -> None:
 def _classify(inbox: Inbox, options: Namespace) -> bool:
     classifier, summary, failed = Classifier(inbox), Summary(), False
     for name in options.paths:
-        entries = _standard_input(_columns(options)) if name == "-" else inbox.reading(Path(name), _columns(options))
+        entries = _standard_input(_columns(options)) if name == "-" else inbox.read(Path(name), _columns(options))
         try:
             printing.records(classifier.records(tidy(name), entries, summary.note), options.json)
         except TriageError as error:

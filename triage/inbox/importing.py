@@ -87,7 +87,7 @@ Watcher = Callable[[float, Summary], bool]
 
 
 def preview(inbox: Inbox, path: Path, columns: Columns | None = None) -> Preview:
-    reading, marks, is_whole, problem = inbox.reading(path, columns), Counter[Label | None](), True, None
+    reading, marks, is_whole, problem = inbox.read(path, columns), Counter[Label | None](), True, None
     size = 0
     try:
         for entry in reading:
@@ -120,7 +120,7 @@ def run(inbox: Inbox, requests: Iterable[Request], watch: Watcher = lambda share
     for done, request in enumerate(requests):
         path = Path(os.path.abspath(request.path))  # noqa: PTH100  (`resolve` would rename a link)
         job = _Import(inbox, request.labelling, tidy(str(path)), tidy(path.name or str(path)), summary)
-        job.run(inbox.reading(request.path, request.columns), partial(go_on, done))
+        job.run(inbox.read(request.path, request.columns), partial(go_on, done))
         if summary.cancelled:
             break
     return summary

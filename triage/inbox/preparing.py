@@ -1,11 +1,6 @@
 """Parse messages and extract their features, on every core when there are enough to be worth it."""
 
-import gc
 import hashlib
-import multiprocessing
-import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -16,16 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from triage import formats
-from triage.errors import TriageError
 from triage.formats import Entry, Problem, RawMail, Skipped
+from triage.inbox.children import SPAWN, ChildDied, settle_in
 from triage.message import Kind, Message, address_of
 from triage.model.arrays import Ints
 from triage.model.features import Features, extract
+from triage.tuning import CORES
 
 _BATCH_BYTES = 2_000_000
 _FIRST_BATCH_MESSAGES, _MOST_BATCH_MESSAGES = 2000, 8000
 _BATCHES_WORTH_WORKERS = 6
-_WORKERS = min(os.cpu_count() or 1, 4)
 
 Batch = list[Message | RawMail]
 
@@ -74,7 +69,7 @@ def prepared(
     else:
         yield from ((batch, _prepare(batch)) for batch in first)
         return
-    pool = ProcessPoolExecutor(_WORKERS, multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(CORES, SPAWN, settle_in)
     waiting: deque[tuple[Batch, Future[Prepared]]] = deque()
 
     def oldest() -> tuple[Batch, Prepared]:
@@ -84,13 +79,13 @@ def prepared(
     try:
         for batch in chain((first.popleft() for _ in range(len(first))), batches):
             waiting.append((batch, pool.submit(_prepare, batch)))
-            while len(waiting) > (0 if _is_huge(batch) else 2 * _WORKERS):
+            while len(waiting) > (0 if _is_huge(batch) else 2 * CORES):
                 yield oldest()
             del batch  # so that one huge mail is let go before the next is read
         while waiting:
             yield oldest()
     except BrokenProcessPool as error:
-        raise TriageError("Reading stopped unexpectedly, perhaps for lack of memory. Try again.") from error
+        raise ChildDied from error
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -124,14 +119,3 @@ def _prepare(batch: Batch) -> Prepared:
     messages = [formats.decode(entry) if isinstance(entry, RawMail) else as_imported(entry) for entry in batch]
     light = [message._replace(raw=None, headers=(), html="", part_types=()) for message in messages]
     return Prepared(light, list(map(identity, messages)), _features_by_kind(messages))
-
-
-def _start_worker() -> None:
-    def leave_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    gc.set_threshold(50_000)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl+C
-    threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -36,7 +36,7 @@ class Inbox:
         self.database = Database(path or default_path(), create=create or path is None)
         self.path = self.database.path
         self.closing = threading.Event()
-        self._reading, self._learning = threading.Lock(), threading.RLock()
+        self._looking, self._learning = threading.Lock(), threading.RLock()
         self._state: State | None = None
         self._library: Library | None = None
         self._judgement: Judgement | None = None
@@ -51,7 +51,7 @@ class Inbox:
         self.closing.set()
         self.database.close()
 
-    def reading(self, path: Path, columns: Columns | None = None) -> Reading:
+    def read(self, path: Path, columns: Columns | None = None) -> Reading:
         """Read a file or folder, but never the database: opening and closing it would drop SQLite's locks."""
         return Reading(path, columns, avoid=self.database.files())
 
@@ -62,7 +62,7 @@ class Inbox:
     def snapshot(self) -> Snapshot:
         """Return the labels as they are now, with the last scores. This never waits for a retraining."""
         judgement = self._judgement  # taken first, so that it is never newer than the state
-        with self._reading, self.database.reading() as connection:
+        with self._looking, self.database.reading() as connection:
             self._state = State.read(connection, self._state)
             return Snapshot(self._state, judgement)
 

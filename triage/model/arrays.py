@@ -1,12 +1,13 @@
 """Array types, and the few operations on them that several modules share."""
 
-import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from triage.tuning import CORES
 
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.floating[Any]]
@@ -17,7 +18,7 @@ Signs = NDArray[np.int8]  # 1 for spam, -1 for ham, 0 for neither
 _Value = TypeVar("_Value", bound=np.generic)
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-_threads = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+_threads = ThreadPoolExecutor(CORES)
 
 
 def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:

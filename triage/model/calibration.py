@@ -1,5 +1,6 @@
 """Turn group scores into honest log odds, with a slope for each group and a baseline."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -65,4 +66,4 @@ def boldness(is_spam: Bools, left_out: Floats, unlabelled: Floats) -> float:
 def _footing(ham: int, spam: int) -> float:
     """Two or three examples say next to nothing about the rest of their class, least of all spam beside much ham."""
     shakiness = 4 + min(ham / spam, 50) / 2
-    return 1 / (1 + shakiness / min(ham, spam) ** 2)
+    return 1 / (1 + shakiness / math.pow(min(ham, spam), 2))

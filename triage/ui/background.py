@@ -22,8 +22,9 @@ class Lane(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs: deque[tuple[Callable[[], Any], Callable[[Any], object]]] = deque()
-        self._guard = threading.Lock()
-        self._thread: threading.Thread | None = None
+        self._guard = threading.Condition()
+        # One thread for good. Each new one may get a heap of its own, and the C library keeps what those have freed.
+        self._thread = threading.Thread(target=self._work, daemon=True)
         self._unfinished = 0
         self._stopped = False
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
@@ -38,8 +39,8 @@ class Lane(QObject):
                 return
             self._jobs.append((work, done))
             self._unfinished += 1
-            if self._thread is None:
-                self._thread = threading.Thread(target=self._work, daemon=True)
+            self._guard.notify()
+            if self._thread.ident is None:
                 self._thread.start()
 
     def run_latest(self, work: Callable[[], _Result], done: Callable[[_Result], object]) -> None:
@@ -54,13 +55,16 @@ class Lane(QObject):
 
     def stop(self, *, finish_waiting: bool = False) -> None:
         """Deliver nothing more."""
-        self._stopped = True
-        if not finish_waiting:
-            self._drop_waiting()
+        with self._guard:
+            self._stopped = True
+            self._guard.notify()
+            if not finish_waiting:
+                self._drop_waiting()
 
     def wait(self, seconds: float | None = None) -> None:
-        if thread := self._thread:
-            thread.join(seconds)
+        """Wait for a stopped lane to end."""
+        if self._thread.is_alive():
+            self._thread.join(seconds)
 
     def _drop_waiting(self) -> None:
         with self._guard:
@@ -68,18 +72,22 @@ class Lane(QObject):
             self._jobs.clear()
 
     def _work(self) -> None:
-        while True:
-            with self._guard:
-                if not self._jobs:
-                    self._thread = None
-                    return
-                work, done = self._jobs.popleft()
-            outcome: Callable[[], object]
-            try:
-                outcome = partial(done, work())
-            except Exception as error:
-                outcome = partial(self._fail, error)
-            self.post(partial(self._finish, outcome))
+        while self._do_next():
+            pass
+
+    def _do_next(self) -> bool:
+        with self._guard:
+            self._guard.wait_for(lambda: self._jobs or self._stopped)
+            if not self._jobs:
+                return False
+            work, done = self._jobs.popleft()
+        outcome: Callable[[], object]
+        try:
+            outcome = partial(done, work())
+        except Exception as error:
+            outcome = partial(self._fail, error)
+        self.post(partial(self._finish, outcome))
+        return True
 
     def _call(self, call: Callable[[], object]) -> None:
         if not self._stopped:

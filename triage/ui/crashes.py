@@ -16,7 +16,8 @@ _TITLE = "Something went wrong"
 def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """Log where it happened. The exception's own text is left out, since it may quote a message."""
     log = data_folder() / "errors.log"
-    entry = f"{datetime.now():%Y-%m-%d %H:%M:%S} {kind.__qualname__}\n{''.join(traceback.format_tb(trace))}\n"
+    frames = "".join([*traceback.format_tb(trace), *getattr(error, "frames_elsewhere", ())])
+    entry = f"{datetime.now():%Y-%m-%d %H:%M:%S} {kind.__qualname__}\n{frames}\n"
     try:
         log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with open(log, "a", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as out:

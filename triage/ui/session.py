@@ -91,10 +91,10 @@ class Session(QObject):
         self.inbox.close()
 
     def edit(self, make: Callable[[], Edit]) -> None:
-        self._write(lambda: self.history.record(make()), "")
+        self._write(lambda: self.history.record(make()))
 
     def undo(self) -> None:
-        self._write(self.history.undo, "Undone: ")
+        self._write(self.history.undo, "Undone: ", self._take_back)
 
     def redo(self) -> None:
         self._write(self.history.redo, "Redone: ")
@@ -125,22 +125,26 @@ class Session(QObject):
         self.inbox.judged()
         return self._current()
 
-    def _write(self, work: Callable[[], Edit | None], lead: str) -> None:
+    def _write(
+        self, work: Callable[[], Edit | None], lead: str = "", then: Callable[[Edit], None] = lambda edit: None
+    ) -> None:
         def written(result: tuple[Edit | None, Overview]) -> None:
             edit, current = result
             if edit is None:
                 return
-            said = f"{lead}{edit.description[0].lower() if lead else edit.description[0]}{edit.description[1:]}."
+            said = f"{lead}{edit.description[0].lower()}{edit.description[1:]}." if lead else f"{edit.description}."
             self._before_edits = self._before_edits or self.snapshot
             self._edits.append((said, edit.ids))
             self._adopt(*current)
-            if work == self.history.undo:
-                self.sitting.take_back(edit.ids)
-                self.asking.emit()
+            then(edit)
             self.notice.emit(Notice(said, can_undo=bool(self.history.done)))
             self._retrain_soon.start()
 
         self._writes.run(lambda: (work(), self._current()), written)
+
+    def _take_back(self, edit: Edit) -> None:
+        self.sitting.take_back(edit.ids)
+        self.asking.emit()
 
     def _retrain(self) -> None:
         """Labels that arrive during a retraining are all taken in by the one after it."""
@@ -158,10 +162,8 @@ class Session(QObject):
         self._adopt(*current)
         if self._before_edits and self.snapshot.is_fresh:
             moved = self.snapshot.moved_since(self._before_edits, np.concatenate([ids for _, ids in self._edits]))
-            said = f"{self._edits[-1][0]} {counted(len(moved), 'other message')} changed verdict."
-            self.notice.emit(
-                Notice(said.replace(" 0 other messages", " No other message"), moved, bool(self.history.done))
-            )
+            others = counted(len(moved), "other message") if len(moved) else "No other message"
+            self.notice.emit(Notice(f"{self._edits[-1][0]} {others} changed verdict.", moved, bool(self.history.done)))
             self._before_edits, self._edits = None, []
         self._index_more(not self._indexing.is_busy)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from triage.inbox import exporting, housekeeping, importing
+from triage.inbox import exporting, housekeeping, importing, importing_apart
 from triage.inbox.browsing import Ids
 from triage.inbox.importing import Request, Summary
 from triage.inbox.wording import counted
@@ -49,7 +49,7 @@ class Transfers(QObject):
             return self._progress(f"Importing: {summary.added + summary.already_there:,} messages", share)
 
         self._session.is_importing = True
-        self._begin("Importing", 0, partial(importing.run, self._inbox, requests, watch), self._summarise)
+        self._begin("Importing", 0, partial(importing_apart.run, self._inbox, requests, watch), self._summarise)
 
     def add_samples(self) -> None:
         self._begin("Importing", None, partial(importing.add_samples, self._inbox), self._summarise)
