@@ -101,8 +101,7 @@ def test_a_soak_keeps_memory_flat_and_ends_with_the_scores_of_a_fresh_start(user
         user.settle()
         gc.collect()
         sizes.append((psutil.Process().memory_info().rss / 1e6, len(QApplication.allWidgets())))
-    # The allocator may keep a few freed 16 MB tables. Leaking one table a retraining would cost hundreds.
-    assert min(size for size, _ in sizes[-3:]) - max(size for size, _ in sizes[:4]) < 100
+    assert min(size for size, _ in sizes[-3:]) - max(size for size, _ in sizes[:4]) < 25
     assert sizes[-1][1] == sizes[0][1]
     assert user.session.snapshot.state.revision.labels > 1000
     with Inbox() as fresh:

@@ -44,18 +44,19 @@ def test_import_click_verdicts_highlights_undo_and_restart(launch, tmp_path):
     assert (user.status, user.session.counts[View.UNSURE]) == ("90 added, 0 already there.", 90)
     assert "needs at least one SMS marked as spam and one as ham" in user.browse.reader.why.note.text()
 
-    user.press("S", "H", "H", "S", "H", "H", "S", "H")
+    user.press("S", "H", "H", "S", "H", "H")
     before = user.session.snapshot
-    user.click(user.browse._label_buttons[1])
-    sorted_as = [user.standing(number).verdict for number in range(10, 91)]
+    user.click(user.browse._label_buttons[0])
+    sorted_as = [user.standing(number).verdict for number in range(8, 91)]
     assert {Verdict.SPAM, Verdict.HAM} <= set(sorted_as)
     assert all(
-        verdict in (label, Verdict.UNSURE) for verdict, (label, _, _) in zip(sorted_as, rows(81, start=9), strict=True)
+        verdict in (label, Verdict.UNSURE) for verdict, (label, _, _) in zip(sorted_as, rows(83, start=7), strict=True)
     )
-    moved = np.flatnonzero(user.session.snapshot.verdicts[9:] != before.verdicts[9:]) + 10
-    assert user.status.startswith(f"Marked as ham. {len(moved)} other message")
+    moved = np.flatnonzero(user.session.snapshot.verdicts[7:] != before.verdicts[7:]) + 8
+    assert user.status.startswith(f"Marked as spam. {len(moved)} other message")
 
-    assert user.list.selected_ids().tolist() == [10]
+    assert user.list.selected_ids().tolist() == [8]
+    user.select(10)
     assert tints(user.browse.reader.text)["claim"] == theme.LIGHT.spam
     user.click(user.window.status.show_moved)
     assert user.listed == moved.tolist()
@@ -67,7 +68,7 @@ def test_import_click_verdicts_highlights_undo_and_restart(launch, tmp_path):
     user.window.close()
 
     again = launch()
-    assert again.standing(9)[:2] == (Label.HAM, True)
+    assert again.standing(7)[:2] == (Label.SPAM, True)
     assert again.session.snapshot.opinions.log_odds.tolist() == scores
 
 

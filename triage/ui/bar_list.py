@@ -88,6 +88,7 @@ class BarList(QListView):
             self._bars.beginResetModel()
             self._bars.bars = bars
             self._bars.endResetModel()
+            self.doItemsLayout()  # now, or the old bars would stand beside the next message for a frame
             self.updateGeometry()
 
     def sizeHint(self) -> QSize:

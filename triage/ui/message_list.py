@@ -118,7 +118,10 @@ class MessageList(QTableView):
         self.selection_changed.emit()
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
-        self.viewport().update()  # Qt's own way visits every selected row
+        # Qt's own way visits every selected row.
+        for run in (change.at(place) for change in (selected, deselected) for place in range(change.count())):
+            top, bottom = (self.rowViewportPosition(row) for row in (run.top(), run.bottom()))
+            self.viewport().update(QRect(0, top, self.viewport().width(), bottom - top + self.rowHeight(run.bottom())))
         if not self._restoring:
             self.selection_changed.emit()
 

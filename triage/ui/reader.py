@@ -31,6 +31,7 @@ class Reader(QWidget):
         self._likely_next: int | None = None
         self._in_hand: dict[int, tuple[Account, object]] = {}  # each with the revision of its scores
         self._dug_late = False
+        self._load_soon = session.timer(0, self._load_missing)  # after what is in hand has been painted
         self._dig_soon = session.timer(_DIG_MILLISECONDS, self._dig)
         self.account: Account | None = None
         self.in_depth: Depth | None = None
@@ -91,9 +92,13 @@ class Reader(QWidget):
             return
         if wanted in self._in_hand:
             self.show_account(self._in_hand[wanted][0]._replace(standing=standing))
-        if self._loading.is_busy:
+        self._load_soon.start()
+
+    def _load_missing(self) -> None:
+        snapshot = self._session.snapshot
+        if self._loading.is_busy or self._wanted is None:
             return
-        for number in filter(None, (wanted, self._likely_next)):
+        for number in filter(None, (self._wanted, self._likely_next)):
             held = self._in_hand.get(number)
             if (held is None or held[1] != snapshot.scores_revision) and snapshot.standing(number):
                 self._load(number)

@@ -1,5 +1,6 @@
 """Colours and text size. They follow the system unless the user chooses."""
 
+from functools import cache
 from importlib.resources import files
 from string import Template
 from typing import NamedTuple
@@ -91,6 +92,7 @@ def wash(colour: str, strength: float) -> QColor:
     return washed
 
 
+@cache
 def font(scale: float = 1, *, bold: bool = False) -> QFont:
     scaled = QFont(QApplication.font())
     scaled.setPointSizeF(scaled.pointSizeF() * scale)
@@ -107,6 +109,7 @@ def apply() -> None:
     base = application.font()
     base.setPointSizeF(points)
     application.setFont(base)
+    font.cache_clear()
     application.setPalette(_palette(colours))
     values = colours._asdict() | {"title": f"{points * 1.7:.1f}pt", "heading": f"{points * 1.2:.1f}pt"}
     radius = round(points * 0.55)
