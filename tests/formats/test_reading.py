@@ -190,6 +190,6 @@ def test_a_cut_or_damage_anywhere_gives_entries_or_a_clear_error(tmp_path_factor
 
 
 def test_importing_the_package_loads_no_heavy_library():
-    heavy = "{'dateutil', 'charset_normalizer', 'selectolax', 'tarfile', 'xml', 'sqlite3', 'orjson'}"
+    heavy = "{'dateutil', 'chardet', 'selectolax', 'tarfile', 'xml', 'sqlite3', 'orjson'}"
     program = f"import sys, triage.formats; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

@@ -83,6 +83,11 @@ def test_each_row_gives_its_text_unchanged(tmp_path_factory, texts):
         ("It’s €5", "cp1252"),
         ("Скидка только сегодня, поезд в семь", "cp1251"),
         ("小明明天到车站，请去接他", "gbk"),
+        ("Dzień dobry, wygrałeś nagrodę. Zadzwoń już dziś", "cp1250"),
+        ("Καλημέρα, κερδίσατε ένα δώρο", "cp1253"),
+        ("Günaydın, büyük ödülü kazandınız, şimdi arayın", "cp1254"),
+        ("안녕하세요, 당첨되셨습니다 지금 전화하세요", "cp949"),
+        ("您好，恭喜您中獎了，請立即來電", "big5"),
     ],
 )
 def test_older_encodings(tmp_path, text, encoding):
@@ -128,3 +133,10 @@ def test_a_stray_quote_does_not_swallow_later_rows(tmp_path):
     messages, (problem,) = read(saved(tmp_path / "a.csv", 'label,text\nham,"One\nspam,Two\nham,"Three, four"\n'))
     assert [message.text for message in messages] == ["One", "Two", "Three, four"]
     assert "Line 2" in problem
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_utf8_is_known_wherever_a_sample_of_it_is_cut(tmp_path, shift):
+    text = "x" * shift + "小明" * 40_000
+    (message,), _ = read(saved(tmp_path / "a.tsv", f"spam\t{text}\n"))
+    assert message.text == text

@@ -43,12 +43,9 @@ def cause_of(error: Exception) -> str:
 
 
 def _encoding_of_file(file: IO[bytes]) -> str:
-    """Go by the first block that is not plain ASCII, less the half character that a cut may have left."""
-    for block in iter(lambda: file.read(limits.MB) + file.readline(limits.MB), b""):
-        if not block.isascii():
-            whole = block.rstrip(bytes(range(128, 256)))
-            return encoding_of(block if whole.isascii() else whole)
-    return "utf-8"
+    """Go by the first block that is not plain ASCII, which may come long after the start."""
+    blocks = iter(lambda: file.read(HEAD_BYTES) + file.readline(HEAD_BYTES), b"")
+    return next((encoding_of(block) for block in blocks if not block.isascii()), "utf-8")
 
 
 class Source(io.RawIOBase):
