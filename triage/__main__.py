@@ -2,13 +2,17 @@
 
 import gc
 import multiprocessing
+import os
 import sys
+from pathlib import Path
 
 from triage.tuning import tune_process
 
 
 def main() -> int:
     multiprocessing.freeze_support()
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115  (`triage-window` has no console on Windows)
+    sys.stderr = sys.stderr or sys.stdout
     tune_process()
     from triage.cli import arguments
 

@@ -1,6 +1,5 @@
 """Turn group scores into honest log odds, with a slope for each group and a baseline."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +56,7 @@ def boldness(is_spam: Bools, left_out: Floats, unlabelled: Floats) -> float:
     A few good messages cannot show how odd good messages get, so they make for caution. Many make the fit timid, since
     it leaves out just the example that mattered most. So do examples picked for being harder than the rest.
     """
-    ham, spam = np.bincount(is_spam).tolist()
+    ham, spam = int(np.sum(~is_spam)), int(np.sum(is_spam))
     experience = ham / (ham + 25)
     harder = max(float(np.mean(np.abs(left_out) < _DOUBTFUL) - np.mean(np.abs(unlabelled) < _DOUBTFUL)), 0)
     return _footing(ham, spam) * (0.6 + experience * (0.65 + 0.8 * experience * harder))
@@ -66,4 +65,4 @@ def boldness(is_spam: Bools, left_out: Floats, unlabelled: Floats) -> float:
 def _footing(ham: int, spam: int) -> float:
     """Two or three examples say next to nothing about the rest of their class, least of all spam beside much ham."""
     shakiness = 4 + min(ham / spam, 50) / 2
-    return 1 / (1 + shakiness / math.pow(min(ham, spam), 2))
+    return 1 / (1 + shakiness / min(ham, spam) ** 2)
