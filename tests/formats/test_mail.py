@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.formats.helpers import CASES, mail
+from tests.formats.helpers import CASES, mail, mbox, read, saved
 from triage.formats import Link, RawMail, decode, links, parse_mail, pasted
 from triage.message import Kind, Label, Message, tidy
 
@@ -180,3 +180,18 @@ def test_links_are_found_in_plain_text():
         ("toll.example/pay", "toll.example"),
         ("https://a.example/b", "a.example"),
     ]
+
+
+@pytest.mark.parametrize("name", ["some nesting", "deep nesting", "mail in mail"])
+def test_a_mail_nested_past_the_limit_is_refused_by_its_number(tmp_path, name):
+    messages, (problem,) = read(saved(tmp_path / "a.mbox", mbox(mail("First"), HOSTILE[name](), mail("Third"))))
+    assert [message.text for message in messages] == ["First", "Third"]
+    assert problem.startswith("Message 2 of") and "nested more than 100 deep" in problem
+
+
+def test_a_long_digest_is_not_taken_for_deep(tmp_path):
+    post = "--d\nContent-Type: message/rfc822\n\nContent-Type: multipart/alternative; boundary=a\n\n"
+    post += "--a\nContent-Type: text/plain\n\nHello\n--a--\n"
+    digest = mail(f"--d\n\nTopics\n{post * 300}--d--", "Content-Type: multipart/mixed; boundary=d")
+    (message,), problems = read(saved(tmp_path / "a.eml", digest))
+    assert (message.raw, message.text, problems) == (digest, "Topics", [])

@@ -4,7 +4,8 @@ MB = 1 << 20
 
 MESSAGE_BYTES = 100 * MB
 HEADER_BYTES = 256 * 1024
-MIME_PARTS = 250  # and so levels of nesting
+MIME_DEPTH = 100
+MIME_PARTS = 250
 ENCLOSED_MAILS = 3  # a mail within a mail within a mail
 UNFOLDED_BYTES = MB // 2  # building a mail's tree copies each enclosed mail, so only this much is ever unfolded
 TABLE_COLUMNS = 256
@@ -21,3 +22,7 @@ def unpacked_bytes(packed_bytes: int) -> int:
 
 def too_large(what: str) -> str:
     return f"{what} is larger than {MESSAGE_BYTES // MB} MB, the limit for one message, and was left out."
+
+
+def too_deep(what: str) -> str:
+    return f"{what} has parts nested more than {MIME_DEPTH} deep, the limit for one message, and was left out."

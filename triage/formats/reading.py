@@ -10,8 +10,9 @@ from typing import IO
 
 from triage.errors import TriageError
 from triage.formats import limits
-from triage.formats.entries import AmbiguousTable, Columns, Entry, Problem, Skipped, UnknownFormat
+from triage.formats.entries import AmbiguousTable, Columns, Entry, Problem, RawMail, Skipped, UnknownFormat
 from triage.formats.source import Findings, Source, cause_of
+from triage.formats.taming import nests_too_deep
 from triage.message import tidy
 
 _NOT_MESSAGES = "not a file of messages"
@@ -97,7 +98,9 @@ def _read(source: Source) -> Generator[Entry, None, None]:
         fatal = source.alone
         try:
             with closing(open_reader(source)) as items:
-                for item in items:
+                for number, item in enumerate(items, 1):
+                    if isinstance(item, RawMail) and nests_too_deep(item.raw):
+                        item = Problem(limits.too_deep(f"Message {number} of {source.name}"))
                     for entry in _read(item) if isinstance(item, Source) else (item,):
                         fatal = False
                         yield entry

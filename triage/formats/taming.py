@@ -9,9 +9,29 @@ from itertools import islice
 from triage.formats import limits
 from triage.formats.repair import split_off_headers
 
+_HARMLESS_BYTES = 8_192
+_CONTAINER_OR_BOUNDARY = rb"(?im)^(?:content-type:\s*(?:(multipart)|(message))/|--\S.{0,200}?(--)?\s*?$)"
+
+
+def nests_too_deep(raw: bytes) -> bool:
+    if len(raw) < _HARMLESS_BYTES or raw.count(b"ype:") <= limits.MIME_DEPTH:
+        return False
+    is_multipart: list[bool] = []  # for each part that is open
+    for found in re.finditer(_CONTAINER_OR_BOUNDARY, raw):
+        if found[1] or found[2]:
+            is_multipart.append(bool(found[1]))
+            if len(is_multipart) > limits.MIME_DEPTH:
+                return True
+        else:  # a boundary ends the enclosed mails before it, and the last one ends their container too
+            while is_multipart[-1:] == [False]:
+                is_multipart.pop()
+            if found[3] and is_multipart:
+                is_multipart.pop()
+    return False
+
 
 def tamed(source: bytes) -> bytes:
-    if len(source) < 8_192 or (len(source) < 32_768 and source.count(b"\n--") < limits.MIME_PARTS):
+    if len(source) < _HARMLESS_BYTES or (len(source) < 32_768 and source.count(b"\n--") < limits.MIME_PARTS):
         return source  # too small to do harm, as most mail is
 
     head, body = split_off_headers(source[: limits.HEADER_BYTES])
