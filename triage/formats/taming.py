@@ -10,7 +10,7 @@ from triage.formats import limits
 from triage.formats.repair import split_off_headers
 
 _HARMLESS_BYTES = 8_192
-_CONTAINER_OR_BOUNDARY = rb"(?im)^(?:content-type:\s*(?:(multipart)|(message))/|--\S.{0,200}?(--)?\s*?$)"
+_CONTAINER_OR_BOUNDARY = rb"(?im)^(?:content-type:\s{0,20}(?:(multipart)|(message))/|--\S.{0,200}?(--)?[ \t\r]{0,9}$)"
 
 
 def nests_too_deep(raw: bytes) -> bool:
