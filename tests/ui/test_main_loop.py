@@ -1,4 +1,7 @@
+from collections import Counter
+
 import numpy as np
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QTextCursor
 from PySide6.QtTest import QTest
@@ -7,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 from tests.support import rows, store, write_table
 from triage.inbox import labelling
 from triage.inbox.browsing import View
-from triage.message import Label, Verdict
+from triage.message import Kind, Label, Verdict
 from triage.ui import theme
 from triage.ui.import_dialog import ImportDialog
 from triage.ui.rules_dialog import RulesDialog
@@ -177,3 +180,17 @@ def test_two_windows_and_the_command_line_share_one_database(user, launch, spawn
 def test_the_list_model_keeps_qts_rules(user, qtmodeltester):
     qtmodeltester.check(user.list.rows)
     assert user.list.rows.index(0).data(Qt.ItemDataRole.AccessibleTextRole).startswith("Marked as spam in its file")
+
+
+def test_a_doubted_label_is_explained_by_the_other_labels(taught, launch):
+    labelling.label(taught, [1], Label.HAM)
+    user = launch()
+    reader = user.browse.reader
+    user.press("Ctrl+6")
+    why, against = reader.account.explanation, user.session.snapshot.judgement.lessons[Kind.SMS].doubts.against
+    assert (user.listed, why.log_odds) == ([1], pytest.approx(against[0], rel=0.05))
+    assert reader.why.note.text().endswith("your other labels suggest spam.")
+    assert Counter(tints(reader.text).values()).most_common(1)[0][0] == theme.LIGHT.spam
+    user.press("Ctrl+5")
+    user.select(1)
+    assert reader.account.explanation.log_odds == pytest.approx(user.standing(1).log_odds)

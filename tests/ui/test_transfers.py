@@ -1,5 +1,6 @@
 import csv
 import multiprocessing
+import sys
 
 import pytest
 from PySide6.QtCore import Qt
@@ -11,6 +12,7 @@ from triage.inbox.browsing import View
 from triage.inbox.importing import Request
 from triage.inbox.service import Inbox
 from triage.message import Label
+from triage.ui import crashes
 from triage.ui.import_dialog import ImportDialog
 from triage.ui.main_window import MainWindow
 
@@ -118,3 +120,23 @@ def test_a_file_that_is_not_a_database_is_named_and_the_window_stays(user, tmp_p
     user.save_as(user.window.commands.open_database, tmp_path / "taught.csv")
     assert "not a Triage database" in user.dialog(QMessageBox).informativeText()
     assert MainWindow.open_windows == [user.window]
+
+
+def test_an_import_whose_process_dies_says_so_and_keeps_what_it_stored(launch, many):
+    user = launch()
+    user.window.transfers.start_import([Request(many)])
+    user.until(lambda: user.window.status.progress.value() > 0)
+    (child,) = multiprocessing.active_children()
+    child.kill()
+    user.settle()
+    assert "stopped unexpectedly" in user.dialog(QMessageBox).informativeText()
+    assert 0 < user.session.counts[View.ALL] < 30_000 and not user.window.status.progress.isVisible()
+
+
+def test_a_fault_in_the_importing_process_is_logged_with_its_place(launch, home, monkeypatch):
+    user = launch()
+    monkeypatch.setattr(sys, "excepthook", crashes.report)
+    user.window.transfers.start_import([Request(None)])
+    user.settle()
+    log = (home / "errors.log").read_text()
+    assert "TypeError" in log and "importing.py" in log

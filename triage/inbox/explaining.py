@@ -15,7 +15,7 @@ from triage.inbox.state import LABEL_OF, State
 from triage.message import Kind, Label, Message, Verdict
 from triage.model import likeness
 from triage.model.arrays import Floats, Ints
-from triage.model.explanation import Explanation, deciding_words, explain
+from triage.model.explanation import Explanation, deciding_words, explain, explain_by
 from triage.model.features import extract
 from triage.model.judge import Judge
 from triage.model.vocabulary import SpamRate, spam_rate
@@ -33,6 +33,14 @@ class Account(NamedTuple):
     standing: Standing
     explanation: Explanation | None  # None until the first scores are in
     still_needed: str | None
+    dissent: Explanation | None = None  # if its label looks wrong, what the other labels make of it
+
+    @property
+    def shows_dissent(self) -> bool:
+        return self.dissent is not None and self.explanation is self.dissent
+
+    def as_others_see_it(self) -> "Account":
+        return self._replace(explanation=self.dissent or self.explanation)
 
 
 class Neighbour(NamedTuple):
@@ -63,12 +71,14 @@ def account(inbox: Inbox, snapshot: Snapshot, message_id: int) -> Account | None
     stored, standing = next(browsing.load(inbox, [message_id], with_raw=True), None), snapshot.standing(message_id)
     if stored is None or standing is None:
         return None
-    message, explanation = as_imported(stored.message), None
-    if (judge := _judge(snapshot, message.kind)) and snapshot.judgement:
-        judged = snapshot.judgement.state
-        if (row := judged.row(message_id)) is not None:
-            explanation = explain(judge, message, int(judged.rules[row]), message_id)
-    return Account(message_id, message, standing, explanation, snapshot.state.still_needed(message.kind))
+    message, judgement, explanation, dissent = as_imported(stored.message), snapshot.judgement, None, None
+    if judgement and (row := judgement.state.row(message_id)) is not None:
+        lesson = judgement.lessons[message.kind]
+        explanation = explain(lesson.judge, message, int(judgement.state.rules[row]), message_id)
+        if lesson.doubts and row in judgement.suspects:
+            others = lesson.doubts.filter_without(judgement.suspects[row])
+            dissent = explain_by(others, message, extract([message], message.kind))
+    return Account(message_id, message, standing, explanation, snapshot.state.still_needed(message.kind), dissent)
 
 
 def account_of_pasted(classifier: Classifier, text: str) -> Account:
@@ -88,7 +98,7 @@ def depth(inbox: Inbox, snapshot: Snapshot, about: Account) -> Depth:
     labelled = np.flatnonzero(state.labels[rows])[:_MOST_NEIGHBOURS]
     listed = _listed(inbox, state, state.ids[rows[labelled]])
     neighbours = [Neighbour(*pair, float(share)) for pair, share in zip(listed, similarity[labelled], strict=False)]
-    deciding = deciding_words(judge, message, about.explanation, state.cutoffs)
+    deciding = None if about.shows_dissent else deciding_words(judge, message, about.explanation, state.cutoffs)
     return Depth(deciding, neighbours, _near_copies(state, message.kind, rows, similarity), links)
 
 

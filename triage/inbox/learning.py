@@ -14,10 +14,9 @@ from triage.model import starter
 from triage.model.arrays import Bools, Floats, Ints
 from triage.model.features import Features
 from triage.model.judge import Corrections, Judge, Opinions
-from triage.model.training import Filter, examples_among, train, unlabelled_wanted
+from triage.model.training import Doubts, Filter, examples_among, train, unlabelled_wanted
 
 MOST_EXAMPLES = 25_000  # of each class and kind, which bounds the time and memory of training
-_SUSPICIOUS = 1.5  # log odds against a label
 _FEWEST_TO_SUSPECT = 10  # labels of each class
 
 
@@ -27,7 +26,7 @@ class Lesson:
 
     judge: Judge
     examples: Ints  # the rows trained on
-    left_out_log_odds: Floats  # of those rows
+    doubts: Doubts | None  # about their labels
 
 
 def teach(kind: Kind, state: State, library: Library) -> Lesson:
@@ -38,13 +37,13 @@ def teach(kind: Kind, state: State, library: Library) -> Lesson:
     chosen = choose_examples(labelled, state, library)
     prior = _starter(kind) if uses_starter() and len(chosen) < starter.WASHED_OUT_AT else None
     if len(set(is_spam[chosen])) < 2:
-        return Lesson(Judge(starter_filter(kind), None, corrections), chosen, np.zeros(len(chosen)))
+        return Lesson(Judge(starter_filter(kind), None, corrections), chosen, None)
 
     rows, examples = library.take(kind, chosen)
     unlabelled = unlabelled_sample(kind, state, library, unlabelled_wanted(is_spam[rows]))
     own = train(examples, is_spam[rows], unlabelled)
     helped = train(examples, is_spam[rows], unlabelled, prior.prior(len(rows))) if prior else own
-    return Lesson(Judge(helped.filter, own.filter, corrections), rows, own.left_out_log_odds)
+    return Lesson(Judge(helped.filter, own.filter, corrections), rows, own.doubts)
 
 
 def choose_examples(labelled: Ints, state: State, library: Library) -> Ints:
@@ -72,21 +71,22 @@ def judge_all(lessons: dict[Kind, Lesson], state: State, library: Library) -> Op
     return Opinions(log_odds, grounded)
 
 
-def suspects(lessons: dict[Kind, Lesson], state: State, library: Library) -> Ints:
-    """Return the rows whose labels the others contradict, worst first. Copies share the score of the one trained on."""
-    doubts: dict[int, float] = {}
+def suspects(lessons: dict[Kind, Lesson], state: State, library: Library) -> dict[int, int]:
+    """Return the rows whose labels the others contradict, worst first, each with its place in its lesson's doubts.
+
+    Copies share the place of the one that was trained on.
+    """
+    found: list[tuple[float, int, int]] = []
     keys = library.copy_keys
     for kind, lesson in lessons.items():
-        against = -state.labels[lesson.examples] * lesson.left_out_log_odds
-        doubted = lesson.examples[against > _SUSPICIOUS]
-        if len(doubted) and min(state.label_counts(kind)) >= _FEWEST_TO_SUSPECT:
-            doubt_of = dict(
-                zip(zip(keys[doubted], state.labels[doubted], strict=True), against[against > _SUSPICIOUS], strict=True)
-            )
+        if lesson.doubts and min(state.label_counts(kind)) >= _FEWEST_TO_SUSPECT:
+            doubted = lesson.examples[lesson.doubts.rows]
+            place_of = {(keys[row], state.labels[row]): place for place, row in enumerate(doubted)}
             labelled = np.flatnonzero(state.of_kind(kind) & (state.labels != 0))
-            copies = labelled[np.isin(keys[labelled], keys[doubted])]
-            doubts |= {row: doubt for row in copies if (doubt := doubt_of.get((keys[row], state.labels[row])))}
-    return np.array(sorted(doubts, key=lambda row: -doubts[row]), np.intp)
+            for row in labelled[np.isin(keys[labelled], keys[doubted])].tolist():
+                if (place := place_of.get((keys[row], state.labels[row]))) is not None:
+                    found.append((-lesson.doubts.against[place], row, place))
+    return {row: place for _, row, place in sorted(found)}
 
 
 def uses_starter() -> bool:

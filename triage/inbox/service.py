@@ -72,10 +72,8 @@ class Inbox:
         def judge(state: State, library: Library) -> Judgement:
             if self._judgement is None or self._judgement.state.revision != state.revision:
                 lessons = {kind: learning.teach(kind, state, library) for kind in state.kinds}
-                opinions, suspects = (
-                    learning.judge_all(lessons, state, library),
-                    learning.suspects(lessons, state, library),
-                )
+                opinions = learning.judge_all(lessons, state, library)
+                suspects = learning.suspects(lessons, state, library)
                 self._judgement = Judgement(state, library, lessons, opinions, suspects)
             return self._judgement
 

@@ -10,7 +10,7 @@ from triage.inbox.learning import Lesson
 from triage.inbox.library import Library
 from triage.inbox.state import LABEL_OF, VERDICT_OF, State
 from triage.message import Kind, Label, Verdict
-from triage.model.arrays import Ints, Signs, sigmoid
+from triage.model.arrays import Signs, sigmoid
 from triage.model.judge import Opinions
 from triage.store.bulk import Ids, SomeIds
 from triage.store.numbers import Revision
@@ -34,7 +34,7 @@ class Judgement:
     library: Library
     lessons: dict[Kind, Lesson]
     opinions: Opinions
-    suspects: Ints  # rows
+    suspects: dict[int, int]  # as `learning.suspects` gives them
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Snapshot:
         if not self.judgement:
             return self.state.ids[:0]
         judged = self.judgement.state
-        here = self.state.rows(judged.ids[self.judgement.suspects])
+        here = self.state.rows(judged.ids[list(self.judgement.suspects)])
         there = judged.rows(ids := self.state.ids[here])
         return ids.compress((self.state.labels[here] == judged.labels[there]) & ~self.state.confirmed[here])
 

@@ -24,8 +24,8 @@ class Weights(NamedTuple):
     roots: NDArray[np.int8]
 
     @classmethod
-    def given(cls, buckets: Ints, weights: Floats) -> "Weights":
-        roots = np.zeros(BUCKETS, np.int8)
+    def given(cls, buckets: Ints, weights: Floats, rest: "Weights | None" = None) -> "Weights":
+        roots = rest.roots.copy() if rest else np.zeros(BUCKETS, np.int8)
         roots[buckets] = np.copysign(np.rint(np.sqrt(np.abs(weights) / _UNIT)).clip(max=127), weights)
         return cls(roots)
 
@@ -60,16 +60,18 @@ class Counts:
         seen = np.flatnonzero(self.of_feature.view(np.uint64) != 0)  # both counts at once
         return Weights.given(seen, self.weigh(*look_up(self.of_feature, seen).T))
 
-    def left_out_scores(self, features: Features, is_spam: Bools, importance: Floats) -> Floats:
-        """Score each message's groups as if it had never been counted."""
+    def left_out_weights(self, features: Features, is_spam: Bools, importance: Floats) -> Floats:
+        """Weigh each message's features as if it had never been counted."""
+        lengths = np.diff(features.bounds)
+        ham, spam = look_up(self.of_feature, features.buckets()).T
+        ham = ham - (importance * ~is_spam).astype(np.float32).repeat(lengths)
+        spam = spam - (importance * is_spam).astype(np.float32).repeat(lengths)
+        return self.weigh(ham, spam)
 
+    def left_out_scores(self, features: Features, is_spam: Bools, importance: Floats) -> Floats:
         def score(part: tuple[slice, Features]) -> Floats:
             rows, piece = part
-            lengths = np.diff(piece.bounds)
-            ham, spam = look_up(self.of_feature, piece.buckets()).T
-            ham = ham - (importance[rows] * ~is_spam[rows]).astype(np.float32).repeat(lengths)
-            spam = spam - (importance[rows] * is_spam[rows]).astype(np.float32).repeat(lengths)
-            return group_scores(self.weigh(ham, spam), piece)
+            return group_scores(self.left_out_weights(piece, is_spam[rows], importance[rows]), piece)
 
         return np.concatenate(in_parallel(score, features.pieces))
 

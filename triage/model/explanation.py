@@ -8,7 +8,7 @@ import numpy as np
 
 from triage.message import Message, Verdict
 from triage.model import evidence
-from triage.model.arrays import Floats, Ints
+from triage.model.arrays import Floats, Ints, sigmoid
 from triage.model.bayes import damping
 from triage.model.evidence import GROUPS, Field
 from triage.model.features import Features, extract
@@ -53,6 +53,10 @@ class Explanation(NamedTuple):
     words: list[Word]
     signals: list[Signal]
 
+    @property
+    def probability(self) -> float:
+        return float(sigmoid(np.array(self.log_odds)))
+
     def by_word(self) -> list[tuple[str, float]]:
         """Add up the occurrences of each word, and list the most spam-like first."""
         totals: dict[str, float] = defaultdict(float)
@@ -63,13 +67,11 @@ class Explanation(NamedTuple):
 
 def explain(judge: Judge, message: Message, rule: int, message_id: int | None) -> Explanation:
     features = extract([message], message.kind)
-    if judge.filter:
-        words, signals = _evidence(judge.filter, message, features)
-        baseline, counted = judge.filter.calibration.baseline, judge.filter.log_odds(features)
-    else:
-        words, signals, baseline, counted = [], [], 0.0, np.zeros(1)
+    counted, baseline, words, signals = (
+        explain_by(judge.filter, message, features) if judge.filter else Explanation(0.0, 0.0, [], [])
+    )
     near_copy, followed = judge.corrections.followed(features.sketches)
-    log_odds = float(pulled(counted, near_copy, np.array([rule], np.int8))[0])
+    log_odds = float(pulled(np.array([counted]), near_copy, np.array([rule], np.int8))[0])
     if sign := rule or int(near_copy[0]):
         label = "spam" if sign > 0 else "ham"
         if rule:
@@ -78,8 +80,15 @@ def explain(judge: Judge, message: Message, rule: int, message_id: int | None) -
             name = f"You marked this message as {label}"
         else:
             name = f"Nearly the same as a message you marked as {label}"
-        signals.insert(0, Signal(name, log_odds - float(counted[0]), is_correction=True))
+        signals.insert(0, Signal(name, log_odds - counted, is_correction=True))
     return Explanation(log_odds, baseline, words, signals)
+
+
+def explain_by(filter: Filter, message: Message, features: Features) -> Explanation:
+    """Explain what the counts alone say, with no correction."""
+    return Explanation(
+        float(filter.log_odds(features)[0]), filter.calibration.baseline, *_evidence(filter, message, features)
+    )
 
 
 def deciding_words(

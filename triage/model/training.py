@@ -19,6 +19,7 @@ _GUESS_MARGIN = 0.5
 _LABELS_TO_TRUST_GUESSES = 80  # of each class; with few, wrong guesses feed on themselves
 _MOST_SPAM_TO_A_HAM = 10
 _STAND_IN_SHARE = 0.1
+_SUSPICIOUS = 1.5  # log odds against a label
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,28 @@ class Filter:
 
 
 @dataclass(frozen=True)
+class Doubts:
+    """The examples whose labels all the others contradict."""
+
+    rows: Ints
+    against: Floats  # the log odds against each label
+    _features: Features
+    _left_out_weights: Floats
+    _filter: Filter
+
+    def filter_without(self, place: int) -> Filter:
+        """Return the filter as it would be without the label of `rows[place]`."""
+        own = slice(*self._features.bounds[place : place + 2])
+        buckets = self._features.take(np.array([place])).buckets()
+        return Filter(
+            Weights.given(buckets, self._left_out_weights[own], self._filter.weights), self._filter.calibration
+        )
+
+
+@dataclass(frozen=True)
 class Trained:
     filter: Filter
-    left_out_log_odds: Floats  # of each example, by all the others
+    doubts: Doubts
 
 
 def train(
@@ -68,9 +88,15 @@ def train(
             _count_guesses(counts, calibration, unlabelled, is_spam)
         counts.add(watched, is_spam[rows], errors[rows])
         importance[rows] += errors[rows]
-    weights = counts.weights()
-    others = Filter(weights, calibration).log_odds(unlabelled) if unlabelled else log_odds
-    return Trained(Filter(weights, calibration.scaled(boldness(is_spam, log_odds, others))), log_odds)
+    fitted = Filter(counts.weights(), calibration)
+    others = fitted.log_odds(unlabelled) if unlabelled else log_odds
+    against = np.where(is_spam, -log_odds, log_odds)
+    doubted = examples.take(rows := np.flatnonzero(against > _SUSPICIOUS))
+    left_out = counts.left_out_weights(doubted, is_spam[rows], importance[rows])
+    return Trained(
+        Filter(fitted.weights, calibration.scaled(boldness(is_spam, log_odds, others))),
+        Doubts(rows, against[rows], doubted, left_out, fitted),
+    )
 
 
 def unlabelled_wanted(is_spam: Bools) -> int:

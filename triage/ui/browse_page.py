@@ -117,6 +117,7 @@ class BrowsePage(MessagePage):
         for button in self._check_buttons:
             button.setHidden(view is not View.SUSPECTS)
         self._sort_button.setHidden(view is View.SUSPECTS)
+        self.reader.checks_labels = view is View.SUSPECTS
         self._ask(self.query)
 
     def targets(self) -> Ids:
@@ -182,9 +183,6 @@ class BrowsePage(MessagePage):
 
     def _show_reader(self) -> None:
         self._right.setCurrentWidget(self.reader)
-        if self.query.view is View.SUSPECTS and (account := self.reader.account) and account.standing.label:
-            other = Label.HAM if account.standing.label is Label.SPAM else Label.SPAM
-            self.reader.details.setText(f"Your other labels suggest {other}")
         self.targets_changed.emit()
 
     def _sort(self, action: QAction) -> None:

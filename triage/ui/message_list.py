@@ -38,12 +38,9 @@ class _RowPainter(QStyledItemDelegate):
             tag = QRect(top.right() - taken, top.top() + 3, line - 5, line - 5)
             icons.paint(painter, "labelled", colours.of(sorted_as), tag)
         top.adjust(0, 0, -taken - 8, 0)
-        bottom.adjust(
-            0,
-            0,
-            -painting.write(painter, bottom, phrases.short_date(row.date), colours.quiet, small, painting.RIGHT) - 8,
-            0,
-        )
+        if bottom.width() > 10 * line:  # else the subject needs the room
+            taken = painting.write(painter, bottom, phrases.short_date(row.date), colours.quiet, small, painting.RIGHT)
+            bottom.adjust(0, 0, -taken - 8, 0)
 
         if title := (phrases.sender_name(row.sender) if row.sender else row.subject):
             painting.write(painter, top, phrases.visible(title[:200]), colours.text, theme.font(bold=True))

@@ -33,6 +33,7 @@ class Reader(QWidget):
         self._dug_late = False
         self._load_soon = session.timer(0, self._load_missing)  # after what is in hand has been painted
         self._dig_soon = session.timer(_DIG_MILLISECONDS, self._dig)
+        self.checks_labels = False  # then a doubted message is explained by the other labels, not by its own
         self.account: Account | None = None
         self.in_depth: Depth | None = None
 
@@ -47,6 +48,7 @@ class Reader(QWidget):
         top.setStretch(0, 1)
         self.setLayout(column(top, rule(), self.splitter, spacing=0))
 
+        self.why.tabBarClicked.connect(self._unfold)
         self.text.word_clicked.connect(self._inspect)
         self.why.word_chosen.connect(self._inspect)
         self.why.message_chosen.connect(lambda message_id: self.messages_chosen.emit([message_id], "A similar message"))
@@ -63,6 +65,11 @@ class Reader(QWidget):
         for button in self.findChildren(ActionButton):
             button.make_room(self.width() < 27 * line)
 
+    def _unfold(self) -> None:
+        half = self.splitter.height() // 2
+        if self.why.height() < min(4 * self.fontMetrics().height(), half):
+            self.splitter.setSizes([half, half])
+
     def open(self, message_id: int | None, likely_next: int | None = None) -> None:
         self._wanted, self._likely_next = message_id, likely_next
         if message_id is None:
@@ -70,6 +77,7 @@ class Reader(QWidget):
         self._catch_up()
 
     def show_account(self, account: Account) -> None:
+        account = account.as_others_see_it() if self.checks_labels else account
         is_new = self.account is None or self.account.id != account.id or account.id is None
         earlier, self.account = self.account, account
         if is_new:

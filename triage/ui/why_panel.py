@@ -41,12 +41,15 @@ class WhyPanel(QTabWidget):
 
     def show_account(self, about: Account, *, is_new: bool) -> None:
         why = about.explanation or Explanation(0, 0, [], [])
-        corrections = [signal for signal in why.signals if signal.is_correction]
-        self.note.say(" ".join([*(f"{signal.name}." for signal in corrections), about.still_needed or ""]).strip())
+        notes = [f"{signal.name}." for signal in why.signals if signal.is_correction]
+        if about.shows_dissent:
+            notes.append(
+                f"Leaving its own label aside, your other labels suggest {'spam' if why.log_odds > 0 else 'ham'}."
+            )
+        self.note.say(" ".join([*notes, about.still_needed or ""]).strip())
         parts: list[tuple[str, float, str | None]] = [(word, weight, word) for word, weight in why.by_word()]
         parts += [(signal.name, signal.weight, None) for signal in why.signals]
         longest = max((abs(weight) for _, weight, _ in parts), default=1) or 1
-        sums = {}
         for sign, bars in self.evidence.items():
             side = sorted((part for part in parts if sign * part[1] > 0), key=lambda part: -abs(part[1]))
             named = side if len(side) <= _ROWS + 1 else side[:_ROWS]
@@ -54,12 +57,11 @@ class WhyPanel(QTabWidget):
             if rest := side[len(named) :]:
                 rows.append(Bar(f"{len(rest):,} more", signed(sum(weight for _, weight, _ in rest), 2), is_minor=True))
             bars.show_bars(rows)
-            sums[sign] = sum(weight for _, weight, _ in side)
-            self.headings[sign].setText(
-                f"Toward {'spam' if sign > 0 else 'ham'}  {signed(sums[sign])}" if parts else ""
-            )
+            label, pull = "spam" if sign > 0 else "ham", signed(sum(weight for _, weight, _ in side))
+            heading = f"Toward {label}  {pull}" if side else f"Nothing toward {label}"
+            self.headings[sign].setText(heading if parts else "")
         total = f"Baseline {signed(why.baseline)}, so {signed(why.log_odds)} in all: "
-        self.total.setText(f"{total}{percent(about.standing.probability)} likely spam." if parts else "")
+        self.total.setText(f"{total}{percent(why.probability)} likely spam." if parts else "")
         if is_new:
             self.deciding.say(None)
             self.similar.show_bars([])
