@@ -93,7 +93,7 @@ def test_near_copies_follow_a_click_whoever_sends_them(taught, tmp_path):
     account = explaining.account(taught, taught.retrain(), copy)
     assert account.standing.verdict is Verdict.HAM
     assert account.explanation.signals[0].name == "Nearly the same as a message you marked as ham"
-    assert explaining.depth(taught, taught.retrain(), account).neighbours[0].row.id == clicked
+    assert explaining.depth(taught, taught.retrain(), account).neighbours[0].listing.id == clicked
 
 
 def test_a_short_greeting_is_nobodys_near_copy(taught, tmp_path):

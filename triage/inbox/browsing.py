@@ -14,7 +14,7 @@ from triage.model.arrays import Bools, Ints
 from triage.store import messages, sources
 from triage.store.bulk import Ids as Ids
 from triage.store.bulk import SomeIds
-from triage.store.messages import Row as Row
+from triage.store.messages import Listing as Listing
 from triage.store.messages import Stored as Stored
 
 _LOADED_AT_ONCE = 200
@@ -118,9 +118,9 @@ class Browser:
         return self._found[source_id, wanted]
 
 
-def rows(inbox: Inbox, ids: SomeIds) -> dict[int, Row]:
+def listings(inbox: Inbox, ids: SomeIds) -> dict[int, Listing]:
     with inbox.database.reading() as connection:
-        return messages.rows(connection, ids)
+        return messages.listings(connection, ids)
 
 
 def load(inbox: Inbox, ids: SomeIds, *, with_raw: bool = False) -> Iterator[Stored]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from triage import formats
 from triage.inbox import browsing, searching
-from triage.inbox.browsing import Row
+from triage.inbox.browsing import Listing
 from triage.inbox.classifying import Classifier
 from triage.inbox.preparing import as_imported
 from triage.inbox.service import Inbox
@@ -44,7 +44,7 @@ class Account(NamedTuple):
 
 
 class Neighbour(NamedTuple):
-    row: Row
+    listing: Listing
     label: Label | None
     similarity: float
 
@@ -64,7 +64,7 @@ class WordReport(NamedTuple):
     ham: int
     rate: SpamRate
     ids: Ids  # every message of the kind that holds it, labelled ones first
-    first: list[tuple[Row, Label | None]]
+    first: list[tuple[Listing, Label | None]]
 
 
 def account(inbox: Inbox, snapshot: Snapshot, message_id: int) -> Account | None:
@@ -124,8 +124,8 @@ def _judge(snapshot: Snapshot, kind: Kind) -> Judge | None:
     return lesson.judge if lesson else None
 
 
-def _listed(inbox: Inbox, state: State, ids: Ids) -> list[tuple[Row, Label | None]]:
-    found = browsing.rows(inbox, ids)
+def _listed(inbox: Inbox, state: State, ids: Ids) -> list[tuple[Listing, Label | None]]:
+    found = browsing.listings(inbox, ids)
     labels = map(LABEL_OF.__getitem__, state.labels[state.rows(ids)].tolist())
     return [(found[number], label) for number, label in zip(ids.tolist(), labels, strict=True) if number in found]
 

@@ -13,6 +13,7 @@ from sqlalchemy.exc import DBAPIError
 
 from triage.errors import TriageError
 from triage.store.schema import APPLICATION_ID, REVISION
+from triage.tuning import CORES
 
 _WAIT_SECONDS = 60
 _NOT_OURS = "is not a Triage database. It was left as it is"
@@ -118,7 +119,9 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
-        connection.executescript("PRAGMA foreign_keys=ON; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON")
+        connection.executescript(
+            f"PRAGMA foreign_keys=ON; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA threads={CORES}"
+        )
         return connection
 
     def _refuse_a_stranger(self) -> None:

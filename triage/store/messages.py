@@ -26,7 +26,7 @@ class Catalog(NamedTuple):
     timestamps: NDArray[np.int64]  # UNDATED where there is none
 
 
-class Row(NamedTuple):
+class Listing(NamedTuple):
     """What a list shows of a message."""
 
     id: int
@@ -72,11 +72,11 @@ def catalog(connection: Connection) -> Catalog:
     return Catalog(ids[order], is_email[order].astype(bool), timestamps[order])
 
 
-def rows(connection: Connection, ids: SomeIds) -> dict[int, Row]:
+def listings(connection: Connection, ids: SomeIds) -> dict[int, Listing]:
     wanted = messages.c["id", "kind", "sender", "subject", "preview", "timestamp", "utc_offset"]
     found = connection.execute(select(*wanted).where(messages.c.id.in_(among(ids))))
     return {
-        number: Row(number, Kind(kind), sender, subject, preview, _join_date(timestamp, offset))
+        number: Listing(number, Kind(kind), sender, subject, preview, _join_date(timestamp, offset))
         for number, kind, sender, subject, preview, timestamp, offset in found
     }
 
@@ -106,7 +106,7 @@ def load(connection: Connection, ids: SomeIds, *, with_raw: bool) -> list[Stored
 def in_order_of(connection: Connection, field: Literal["sender", "subject"]) -> Ids:
     """Return every id, alphabetically. A message with no subject goes by how it begins."""
     key = messages.c.sender if field == "sender" else func.coalesce(messages.c.subject, messages.c.preview)
-    return integer_columns(connection, select(messages.c.id).order_by(func.substr(key, 1, 40).collate("NOCASE")))[0]
+    return integer_columns(connection, select(messages.c.id).order_by(func.lower(func.substr(key, 1, 40))))[0]
 
 
 def addresses(connection: Connection, ids: SomeIds) -> dict[str, int]:

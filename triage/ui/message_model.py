@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt
 
 from triage.errors import TriageError
 from triage.inbox import browsing
-from triage.inbox.browsing import Ids, Row
+from triage.inbox.browsing import Ids, Listing
 from triage.inbox.snapshot import Standing
 from triage.ui import phrases
 from triage.ui.painting import Index
@@ -20,7 +20,7 @@ class MessageModel(QAbstractListModel):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
-        self._rows: dict[int, Row | None] = {}
+        self._rows: dict[int, Listing | None] = {}
         self.ids: Ids = np.zeros(0, np.int64)
 
     def set_ids(self, ids: Ids) -> None:
@@ -31,7 +31,7 @@ class MessageModel(QAbstractListModel):
     def places_of(self, ids: Ids | Sequence[int]) -> Ids:
         return np.flatnonzero(self.ids == ids[0] if len(ids) == 1 else np.isin(self.ids, ids))
 
-    def entry(self, place: int) -> tuple[Row, Standing] | None:
+    def entry(self, place: int) -> tuple[Listing, Standing] | None:
         """Return None for a message that has just been removed."""
         message_id = int(self.ids[place])
         if message_id not in self._rows:
@@ -40,7 +40,7 @@ class MessageModel(QAbstractListModel):
             page = self.ids[max(place - _PAGE // 4, 0) : place + _PAGE]
             self._rows |= dict.fromkeys(page.tolist())
             try:
-                self._rows |= browsing.rows(self._session.inbox, page)
+                self._rows |= browsing.listings(self._session.inbox, page)
             except TriageError as error:
                 self._session.failed.emit(str(error))
         row, standing = self._rows[message_id], self._session.snapshot.standing(message_id)

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from PySide6.QtCore import QDate, QLocale, QTime
 
-from triage.inbox.browsing import Row
+from triage.inbox.browsing import Listing
 from triage.inbox.snapshot import Standing
 from triage.inbox.wording import percent
 from triage.message import Kind, Verdict
@@ -57,7 +57,7 @@ def sender_name(sender: str) -> str:
     return visible(sender.rpartition("<")[0].strip() or sender)
 
 
-def gist(row: Row) -> str:
+def gist(row: Listing) -> str:
     return visible(" — ".join(filter(None, (row.subject and row.subject[:200], row.preview)))) or "(no text)"
 
 
