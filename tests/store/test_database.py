@@ -4,7 +4,7 @@ import sqlite3
 import stat
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -121,3 +121,17 @@ def test_a_failure_never_quotes_message_text(inbox):
     with pytest.raises(Exception, match="no such table") as caught, inbox.database.writing() as connection:
         connection.exec_driver_sql("INSERT INTO missing VALUES (?)", ("a secret",))
     assert "secret" not in str(caught.value)
+
+
+def test_many_may_make_one_database_at_once(tmp_path):
+    script = (
+        "import pathlib, sys; from triage.store import database, migrations\n"
+        "for line in sys.stdin: database.Database(pathlib.Path(line.strip())).close(); print('opened', flush=True)"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with ExitStack() as stack:
+        racers = [stack.enter_context(subprocess.Popen([sys.executable, "-c", script], **pipes)) for _ in range(4)]
+        for number in range(40):
+            for racer in racers:
+                print(tmp_path / f"{number}.db", file=racer.stdin, flush=True)
+            assert [racer.stdout.readline() for racer in racers] == ["opened\n"] * 4

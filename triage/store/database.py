@@ -4,6 +4,7 @@ import glob
 import sqlite3
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -38,6 +39,10 @@ class DamagedIndex(StoreError):
     """Only the search index is damaged, and that can be built again."""
 
 
+class _Busy(StoreError):
+    pass
+
+
 @contextmanager
 def in_plain_words(path: Path) -> Iterator[None]:
     try:
@@ -46,7 +51,7 @@ def in_plain_words(path: Path) -> Iterator[None]:
         code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0)
         if code & 0xFF not in _CAUSES:
             raise
-        kind = DamagedIndex if code == sqlite3.SQLITE_CORRUPT_VTAB else StoreError
+        kind = {sqlite3.SQLITE_CORRUPT_VTAB: DamagedIndex, sqlite3.SQLITE_BUSY: _Busy}.get(code, StoreError)
         raise kind(f"{path} {_CAUSES[code & 0xFF]}.") from error
 
 
@@ -66,9 +71,7 @@ class Database:
                     raise StoreError(f"There is no database at {path}. Import some messages first.")
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)
-            with in_plain_words(path):
-                self._refuse_a_stranger()
-                self._migrate()
+            self._get_ready()
         except BaseException as error:
             self.close()
             if isinstance(error, OSError):
@@ -124,17 +127,31 @@ class Database:
         )
         return connection
 
+    def _get_ready(self) -> None:
+        # When several processes set up one file at once, SQLite turns some away without waiting, lest they deadlock.
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while True:
+            try:
+                with in_plain_words(self.path):
+                    self._refuse_a_stranger()
+                    return self._migrate()
+            except _Busy:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.02)
+
     def _refuse_a_stranger(self) -> None:
+        if not self.path.stat().st_size:
+            return
         # An ordinary connection would fold another program's write-ahead log into its file.
         with closing(sqlite3.connect(f"{self.path.as_uri()}?immutable=1", uri=True)) as peek:
             try:
-                (pages,) = peek.execute("PRAGMA page_count").fetchone()
                 (owner,) = peek.execute("PRAGMA application_id").fetchone()
             except sqlite3.DatabaseError as error:
                 if error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT:
                     return  # perhaps only in mid-write, which a real connection can tell
                 raise
-        if owner != APPLICATION_ID and (pages or self.path.stat().st_size):
+        if owner != APPLICATION_ID:
             raise StoreError(f"{self.path} {_NOT_OURS}.")
 
     def _revision(self) -> str | None:
