@@ -1,8 +1,8 @@
 """One question at a time, large, with a strip that shows what the answers are achieving."""
 
 import numpy as np
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QProgressBar, QStackedWidget
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget
 
 from triage.inbox.browsing import Ids, View
 from triage.inbox.wording import counted
@@ -51,10 +51,16 @@ class ReviewPage(MessagePage):
             ActionButton(actions.skip, "Skip", icon="skip"),
             margins=(20, 9, 20, 9),
         )
-        self.setLayout(column(strip, self._middle, rule(), keys, spacing=0))
+        self._keys = panel(keys)
+        self._keys.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # see resizeEvent
+        self.setLayout(column(strip, self._middle, rule(), self._keys, spacing=0))
         self.setFocusProxy(self.reader.text)
         session.asking.connect(self._show_question)
         session.changed.connect(self._show_progress)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for button in self._keys.findChildren(ActionButton):
+            button.make_room(self.width() < 50 * self.fontMetrics().horizontalAdvance("n"))
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
