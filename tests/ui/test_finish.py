@@ -34,7 +34,8 @@ def test_every_page_fits_a_small_screen_at_double_text_size(inbox, launch):
     for place in sidebar.PLACES:
         user.window.go_to(place)
         user.settle()
-        assert user.window.size().toTuple() == (1024, 640)
+        page = user.window.pages.currentWidget()
+        assert user.window.size().toTuple() == (1024, 640) and page.minimumSizeHint().width() <= page.width()
 
 
 def test_every_control_that_takes_the_keyboard_has_a_name(user):

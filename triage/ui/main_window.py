@@ -53,6 +53,7 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         for page in (self.browse, self.review, self.insights):
             self.pages.addWidget(page)
+        self.pages.setMinimumWidth(560)  # or a hidden page, not yet fitted to the room, would widen the window
         self._panes = QSplitter(handleWidth=1)
         self._panes.setObjectName("sidebar and page")
         self._panes.addWidget(self.sidebar)
