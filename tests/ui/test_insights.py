@@ -1,3 +1,6 @@
+import sys
+import threading
+
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
@@ -66,3 +69,17 @@ def test_the_samples_fill_every_picture(inbox, launch, tmp_path):
         "Calling",
     ]
     assert board.senders.bars[0].name in ("80411", "60552")
+
+
+def test_the_charts_are_imported_on_the_gui_thread(user, monkeypatch):
+    threads = []
+
+    class Watcher:
+        def find_spec(self, name, *_):
+            if name == "triage.ui.insights.board":
+                threads.append(threading.current_thread())
+
+    monkeypatch.delitem(sys.modules, "triage.ui.insights.board", raising=False)
+    monkeypatch.setattr(sys, "meta_path", [Watcher(), *sys.meta_path])
+    board_of(user)
+    assert threads == [threading.main_thread()]

@@ -1,6 +1,5 @@
 """Computes the insights in the background, for one kind of message at a time."""
 
-import importlib
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -24,6 +23,7 @@ class InsightsPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._lane = session, session.lane()
+        self._build_soon = session.timer(30, self._build)  # after the page has been painted
         self._kind: Kind | None = None
         self._measured: tuple[Kind, bytes] | None = None
         self.board: Board | None = None
@@ -54,7 +54,7 @@ class InsightsPage(QWidget):
             return
         if self.board is None:
             self.activity.setText("Measuring…")
-            self._lane.run_latest(partial(importlib.import_module, "triage.ui.insights.board"), self._build)
+            self._build_soon.start()
             return
         best_known = max(kinds, key=lambda kind: min(snapshot.state.label_counts(kind)))
         kind = self._kind if self._kind and self._kind in kinds else best_known
@@ -73,14 +73,14 @@ class InsightsPage(QWidget):
             lambda: (insights.timeline(snapshot, kind), insights.top_senders(inbox, snapshot, kind)), self._finish
         )
 
-    def _build(self, module: object) -> None:
+    def _build(self) -> None:
+        # Slow, but never for another thread: PySide makes its classes on first use, and crashes if two threads do.
         from triage.ui.insights.board import Board
 
-        if self.board is None:
-            self.board = Board(self._session)
-            self.board.messages_chosen.connect(self.messages_chosen)
-            self._content.addWidget(self.board)
-            self._content.addStretch(1)
+        self.board = Board(self._session)
+        self.board.messages_chosen.connect(self.messages_chosen)
+        self._content.addWidget(self.board)
+        self._content.addStretch(1)
         self._refresh()
 
     def _finish(self, result: tuple[insights.Timeline | None, list[tuple[str, int]]]) -> None:
