@@ -10,6 +10,7 @@ from triage.errors import Cancelled
 from triage.inbox.searching import find
 from triage.inbox.service import Inbox
 from triage.inbox.snapshot import Snapshot
+from triage.inbox.state import State
 from triage.model.arrays import Bools, Ints
 from triage.store import messages, sources
 from triage.store.bulk import Ids as Ids
@@ -70,15 +71,12 @@ class Browser:
 
     def __init__(self, inbox: Inbox) -> None:
         self._inbox = inbox
-        self._revision = -1
-        self._orders: dict[Order, Ints] = {}
-        self._found: dict[tuple[int | None, str], Bools] = {}
+        self._orders: dict[Order, tuple[int, Ints]] = {}  # each with the revision of the messages
+        self._found: dict[tuple[int, int | None, str], Bools] = {}
 
     def select(self, snapshot: Snapshot, query: Query) -> Ids:
         state = snapshot.state
-        if state.revision.messages != self._revision:
-            self._revision, self._orders, self._found = state.revision.messages, {}, {}
-        wanted = in_view(snapshot, query.view) & self._matching(snapshot, query.source_id, query.search.strip())
+        wanted = in_view(snapshot, query.view) & self._matching(state, query.source_id, query.search.strip())
         if query.among is not None:
             wanted &= state.mask(query.among)
         if query.pinned is not None:
@@ -89,33 +87,40 @@ class Browser:
             rows = np.flatnonzero(wanted)
             rows = rows[np.lexsort((snapshot.opinions.log_odds[rows], snapshot.sorted_as[rows]))]
         else:
-            rows = self.ordered(snapshot, query.order)
+            rows = self._ordered(state, query.order)
         rows = rows[wanted[rows]]
         return state.ids[rows[::-1] if query.descending and query.view is not View.SUSPECTS else rows]
 
-    def ordered(self, snapshot: Snapshot, order: Order) -> Ints:
-        if order is Order.IMPORTED:
-            return np.arange(len(snapshot.state.ids))
-        if order not in self._orders:
-            if order is Order.DATE:
-                # Newest first is the usual direction, and should leave undated messages in their file's order.
-                self._orders[order] = np.argsort(-snapshot.state.catalog.timestamps, kind="stable")[::-1]
-            else:
-                with self._inbox.database.reading() as connection:
-                    ids = messages.in_order_of(connection, "sender" if order is Order.SENDER else "subject")
-                self._orders[order] = snapshot.state.rows(ids)
-        return self._orders[order]
+    def sort_ahead(self, snapshot: Snapshot) -> None:
+        """Work out the slow orders before they are asked for. This may run beside `select`."""
+        for order in (Order.SENDER, Order.SUBJECT):
+            self._ordered(snapshot.state, order)
 
-    def _matching(self, snapshot: Snapshot, source_id: int | None, wanted: str) -> Bools:
-        if (source_id, wanted) not in self._found:
-            matching = np.ones(len(snapshot.state.ids), bool)
+    def _ordered(self, state: State, order: Order) -> Ints:
+        if order is Order.IMPORTED:
+            return np.arange(len(state.ids))
+        if (known := self._orders.get(order)) and known[0] == state.revision.messages:
+            return known[1]
+        rows: Ints
+        if order is Order.DATE:
+            # Newest first is the usual direction, and should leave undated messages in their file's order.
+            rows = np.argsort(-state.catalog.timestamps, kind="stable")[::-1]
+        else:
+            with self._inbox.database.reading() as connection:
+                rows = state.rows(messages.in_order_of(connection, "sender" if order is Order.SENDER else "subject"))
+        self._orders[order] = state.revision.messages, rows
+        return rows
+
+    def _matching(self, state: State, source_id: int | None, wanted: str) -> Bools:
+        if (key := (state.revision.messages, source_id, wanted)) not in self._found:
+            matching = np.ones(len(state.ids), bool)
             if wanted:
-                matching &= snapshot.state.mask(find(self._inbox, wanted))
+                matching &= state.mask(find(self._inbox, wanted))
             if source_id is not None:
                 with self._inbox.database.reading() as connection:
-                    matching &= snapshot.state.mask(sources.message_ids(connection, source_id))
-            self._found = {(source_id, wanted): matching}
-        return self._found[source_id, wanted]
+                    matching &= state.mask(sources.message_ids(connection, source_id))
+            self._found = {key: matching}
+        return self._found[key]
 
 
 def listings(inbox: Inbox, ids: SomeIds) -> dict[int, Listing]:

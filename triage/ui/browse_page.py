@@ -43,7 +43,7 @@ class BrowsePage(MessagePage):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session, self._actions = session, actions
-        self._browser, self._lane = Browser(session.inbox), session.lane()
+        self._browser, self._lane, self._sorting = Browser(session.inbox), session.lane(), session.lane()
         self._title, self._is_new = "", True
         self._released: Ids = np.zeros(0, np.int64)
         self._slow = QTimer(self, singleShot=True, interval=300)
@@ -147,6 +147,8 @@ class BrowsePage(MessagePage):
         work = partial(self._browser.select, self._session.snapshot, self.query._replace(pinned=pinned))
         self._lane.run_latest(work, partial(self._show_ids, self.query, pinned))
         self.list.viewport().update()
+        if self._session.snapshot.is_fresh and not self._session.is_importing:
+            self._sorting.run_latest(partial(self._browser.sort_ahead, self._session.snapshot), lambda _: None)
 
     def _show_ids(self, query: Query, pinned: Ids | None, ids: Ids) -> None:
         if query is not self.query:
