@@ -12,6 +12,7 @@ _GROUP_FIRMNESS = 3.0  # how hard each group's slope is held to the mean
 _BASELINE_FIRMNESS = 0.1
 _MOST_LOPSIDED = 2.0
 _DOUBTFUL = 2.0
+_LEAST_FOOTING = 0.3  # so that even the first labels visibly tint words
 
 
 class Calibration(NamedTuple):
@@ -65,4 +66,4 @@ def boldness(is_spam: Bools, left_out: Floats, unlabelled: Floats) -> float:
 def _footing(ham: int, spam: int) -> float:
     """Two or three examples say next to nothing about the rest of their class, least of all spam beside much ham."""
     shakiness = 4 + min(ham / spam, 50) / 2
-    return 1 / (1 + shakiness / min(ham, spam) ** 2)
+    return max(1 / (1 + shakiness / min(ham, spam) ** 2), _LEAST_FOOTING)
