@@ -9,7 +9,7 @@ def percent(probability: float) -> str:
 
 
 def signed(weight: float, digits: int = 1) -> str:
-    return f"{weight:+.{digits}f}".replace("-", "−")
+    return f"{weight:+z.{digits}f}".replace("-", "−")
 
 
 def counted(count: int, noun: str) -> str:
