@@ -9,7 +9,7 @@ def percent(probability: float) -> str:
 
 
 def signed(weight: float, digits: int = 1) -> str:
-    return f"{weight:+z.{digits}f}".replace("-", "−")
+    return f"{weight:+.{digits}f}".replace("-", "−") if round(weight, digits) else f"{0:.{digits}f}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -59,7 +59,7 @@ class Reader(QWidget):
         """Where room is short, the message comes first."""
         line = self.fontMetrics().height()
         room, least = self.splitter.height(), self.why.tabBar().sizeHint().height()
-        wanted = int(str(theme.settings().value(self._setting, min(15 * line, room // 2))))
+        wanted = int(str(theme.settings().value(self._setting, min(16 * line, round(0.55 * room)))))
         self.why.setMinimumHeight(least)
         self.splitter.setSizes([room - (height := max(min(wanted, room - 8 * line), least)), height])
         for button in self.findChildren(ActionButton):
