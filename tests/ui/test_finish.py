@@ -107,3 +107,13 @@ def test_a_soak_keeps_memory_flat_and_ends_with_the_scores_of_a_fresh_start(user
     assert user.session.snapshot.state.revision.labels > 1000
     with Inbox() as fresh:
         assert fresh.retrain().opinions.log_odds.tolist() == user.session.snapshot.opinions.log_odds.tolist()
+
+
+def test_a_click_on_its_tab_unfolds_a_squeezed_why_panel(user):
+    reader = user.browse.reader
+    tabs = reader.why.tabBar()
+    reader.splitter.setSizes([reader.splitter.height(), 1])
+    assert reader.why.height() < 2 * tabs.height()
+    user.qtbot.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tabs.tabRect(0).center())
+    user.settle()
+    assert reader.why.height() == pytest.approx(reader.text.height(), abs=2)

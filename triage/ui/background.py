@@ -76,6 +76,7 @@ class Lane(QObject):
             pass
 
     def _do_next(self) -> bool:
+        """A call of its own, so that an idle lane holds no old job, nor the snapshot in it."""
         with self._guard:
             self._guard.wait_for(lambda: self._jobs or self._stopped)
             if not self._jobs:
