@@ -43,7 +43,7 @@ def main() -> None:
     options = parser.parse_args()
     sms = read(options.sms)
     starters = {
-        Kind.SMS: build(sms, [message.mark for message in sms], Kind.SMS),
+        Kind.SMS: build(sms, [message.imported_label for message in sms], Kind.SMS),
         Kind.EMAIL: build(read(options.mbox), list(map(Label, options.labels.read_text().split())), Kind.EMAIL),
     }
     options.out.write_bytes(starter.to_bytes(starters, CREDIT))

@@ -11,8 +11,9 @@ from unittest.mock import patch
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from triage.ui import application, crashes
-from triage.ui.main_window import MainWindow
+from triage.ui import application
+from triage.ui.window import crashes
+from triage.ui.window.main_window import MainWindow
 
 PREPARE = application.prepare
 OUTPUT, ERRORS = sys.stdout, sys.stderr

@@ -11,10 +11,11 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from triage.inbox import searching
-from triage.inbox.service import Inbox
-from triage.ui import application, sidebar, theme
-from triage.ui.main_window import MainWindow
+from triage.engine import search_index
+from triage.engine.core import Engine
+from triage.ui import application, theme
+from triage.ui.window import sidebar
+from triage.ui.window.main_window import MainWindow
 
 
 def settle(window: MainWindow) -> None:
@@ -36,13 +37,13 @@ def main() -> None:
         os.environ["TRIAGE_HOME"] = home
         application.prepare(QApplication([]))
         theme.choose("appearance", "Light")
-        window = MainWindow(Inbox())
+        window = MainWindow(Engine())
         window.resize(1200, 720)
         window.show()
         window.commands.samples.trigger()
         settle(window)
         messages = window.browse.list
-        (place,) = messages.rows.places_of(searching.find(window.session.inbox, "weekly draw prize dinner"))
+        (place,) = messages.rows.places_of(search_index.find(window.session.engine, "weekly draw prize dinner"))
         messages.go_to(int(place))
         take(window, folder / "window.png")
         window.go_to(sidebar.INSIGHTS)

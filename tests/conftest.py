@@ -7,8 +7,8 @@ import pytest
 from hypothesis import settings
 
 from tests.support import TAUGHT, write_table
-from triage.inbox import importing
-from triage.inbox.service import Inbox
+from triage.actions import importing
+from triage.engine.core import Engine
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("TRIAGE_TEST_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -26,16 +26,16 @@ def home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def inbox(home):
-    with Inbox() as opened:
+def engine(home):
+    with Engine() as opened:
         yield opened
 
 
 @pytest.fixture
-def taught(inbox, tmp_path):
+def taught(engine, tmp_path):
     """An inbox with 80 labelled SMS and 40 that have no label."""
-    importing.run(inbox, [importing.Request(write_table(tmp_path / "taught.csv", TAUGHT))])
-    return inbox
+    importing.run(engine, [importing.Request(write_table(tmp_path / "taught.csv", TAUGHT))])
+    return engine
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import csv
 import random
 
-from triage.inbox import browsing, importing
+from triage.actions import browsing, importing
 
 WORDS = {
     "spam": "WIN FREE prize claim cash urgent offer bonus call 09061701461 £500 voucher winner txt STOP loan now",
@@ -41,16 +41,16 @@ def write_mbox(path, mails):
     return path
 
 
-def store(inbox, path, *labelling):
-    return importing.run(inbox, [importing.Request(path, importing.Labelling(*labelling))])
+def store(engine, path, *labelling):
+    return importing.run(engine, [importing.Request(path, importing.Labelling(*labelling))])
 
 
-def store_texts(inbox, tmp_path, *texts, sender=""):
+def store_texts(engine, tmp_path, *texts, sender=""):
     """Import unlabelled SMS, and return their ids."""
-    before = len(inbox.snapshot().state.ids)
-    store(inbox, write_table(tmp_path / f"texts{before}.csv", [("", sender, text) for text in texts]))
-    return inbox.snapshot().state.ids[before:].tolist()
+    before = len(engine.snapshot().table.ids)
+    store(engine, write_table(tmp_path / f"texts{before}.csv", [("", sender, text) for text in texts]))
+    return engine.snapshot().table.ids[before:].tolist()
 
 
-def texts(inbox, ids):
-    return [stored.message.text for stored in browsing.load(inbox, ids)]
+def texts(engine, ids):
+    return [stored.message.text for stored in browsing.load(engine, ids)]

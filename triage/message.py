@@ -33,7 +33,7 @@ class Message(NamedTuple):
     sender: str | None = None  # "Name <address>", or whichever of the two is known
     subject: str | None = None
     date: datetime | None = None  # always with a time zone
-    mark: Label | None = None  # what its file says that it is
+    imported_label: Label | None = None  # what its file says that it is
     left_out: str | None = None  # why an import passes over it: "sent", "draft" or "deleted"
     # The rest is for mail alone.
     raw: bytes | None = None
@@ -47,7 +47,7 @@ class Message(NamedTuple):
 _UNSHOWABLE = re.compile("[\x00\ud800-\udfff]")
 
 
-def tidy(text: str) -> str:
+def clean_text(text: str) -> str:
     """Return text that SQLite can store, and whose offsets Qt keeps."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")

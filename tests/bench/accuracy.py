@@ -17,7 +17,7 @@ from sklearn.metrics import roc_auc_score
 
 from tests.bench.corpora import Corpus, names_in
 from tests.bench.learners import Triage, peers_for
-from triage.inbox import browsing, labelling
+from triage.actions import browsing, labelling
 from triage.message import Label
 
 DRAWS = {"first 30%": 1, "older half": 1, "random half": 2, "100 random": 3, "200 answers": 2}
@@ -37,7 +37,7 @@ def fresh(learner_type, corpus, starter="off"):
         learner = learner_type(corpus, Path(folder))
         yield learner
         if learner_type is Triage:
-            learner.inbox.close()
+            learner.engine.close()
 
 
 def table(*rows):
@@ -53,9 +53,9 @@ def trial(learner_type, corpus, task, seed):
         if task == "200 answers":
             known = learner.ask(order, 20)
         else:
-            learner.teach(known := order[: {"first 30%": 1674, "100 random": 100}.get(task, len(order) // 2)])
+            learner.fit(known := order[: {"first 30%": 1674, "100 random": 100}.get(task, len(order) // 2)])
         rest = np.setdiff1d(order, known)
-        return learner.judge(rest), corpus.is_spam[rest], getattr(learner, "verdicts", None)
+        return learner.score(rest), corpus.is_spam[rest], getattr(learner, "verdicts", None)
 
 
 def errors_and_ranking(trials):
@@ -103,11 +103,11 @@ def early(load, names):
             side = order[corpus.is_spam[order] == is_spam]
             pool = order[~np.isin(order, known := side[: min(count, len(side) // 2)])]
             with fresh(Triage, corpus, "off" if corpus.name in ("sms-uci", "spamassassin") else "on") as learner:
-                learner.teach(known)
+                learner.fit(known)
                 learner.ask(pool, rounds=0)
                 for step, pace in enumerate(rounds.values()):
                     known = np.append(known, learner.answer(pool, *pace))
-                    learner.judge(rest := np.setdiff1d(pool, known))
+                    learner.score(rest := np.setdiff1d(pool, known))
                     said, truth = learner.verdicts, corpus.is_spam[rest]
                     wrong = np.mean(said[~truth] == "spam"), np.mean(said[truth] == "ham")
                     shares[place, seed, step] = *wrong, np.mean(said == "unsure")
@@ -131,7 +131,7 @@ def starter(load, names):
                     order = np.random.default_rng(seed).permutation(len(corpus))[:2000]
                     with fresh(Triage, corpus, setting) as learner:
                         rest = np.setdiff1d(np.arange(len(corpus)), learner.ask(order, answers // 2, each=2))
-                        aucs.append(roc_auc_score(corpus.is_spam[rest], learner.judge(rest)))
+                        aucs.append(roc_auc_score(corpus.is_spam[rest], learner.score(rest)))
                         lost = max(lost, np.mean(learner.verdicts[~corpus.is_spam[rest]] == "spam"))
                 cells.append(f"{np.mean(aucs):.3f}")
             rows.append((f"{name}, starter {setting}", *cells, f"{lost:.2%}"))
@@ -164,10 +164,10 @@ def flips(load, names):
             given = corpus.is_spam ^ np.isin(np.arange(len(corpus)), flipped)
             with fresh(Triage, corpus) as learner:
                 learner.ask(np.arange(len(corpus)), rounds=0)
-                stored = list(browsing.load(learner.inbox, learner.inbox.snapshot().state.ids))
+                stored = list(browsing.load(learner.engine, learner.engine.snapshot().table.ids))
                 for label, side in zip(Label, (given, ~given), strict=True):
-                    labelling.label(learner.inbox, [one.id for one in stored if side[one.position]], label)
-                top = browsing.load(learner.inbox, learner.inbox.retrain().suspects[: len(flipped)])
+                    labelling.label(learner.engine, [one.id for one in stored if side[one.position]], label)
+                top = browsing.load(learner.engine, learner.engine.retrain().suspects[: len(flipped)])
                 listed = [one.position for one in top]
             shares.append(f"{np.isin(flipped, listed).mean():.0%}")
         rows.append((corpus.name, len(flipped), ", ".join(shares)))

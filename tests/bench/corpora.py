@@ -17,7 +17,11 @@ class Corpus:
         entries = formats.Reading(self.path)
         self.messages = [formats.decode(entry) for entry in entries if isinstance(entry, Message | formats.RawMail)]
         self.is_mail = self.messages[0].raw is not None
-        labels = (folder / f"{name}.labels").read_text().split() if self.is_mail else [m.mark for m in self.messages]
+        labels = (
+            (folder / f"{name}.labels").read_text().split()
+            if self.is_mail
+            else [m.imported_label for m in self.messages]
+        )
         self.is_spam = np.array([label == Label.SPAM for _, label in zip(self.messages, labels, strict=True)])
 
     def __len__(self):

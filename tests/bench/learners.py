@@ -11,11 +11,12 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
+from triage.actions import browsing, importing, labelling
+from triage.actions.classifying import Classifier
+from triage.actions.importing import Labelling, Request
+from triage.actions.review import questions
+from triage.engine.core import Engine
 from triage.formats import Reading
-from triage.inbox import browsing, importing, labelling, review
-from triage.inbox.classifying import Classifier
-from triage.inbox.importing import Labelling, Request
-from triage.inbox.service import Inbox
 from triage.message import Label
 
 
@@ -23,9 +24,9 @@ class Triage:
     """The product itself, from files to verdicts."""
 
     def __init__(self, corpus, folder):
-        self.corpus, self.folder, self.inbox = corpus, folder, Inbox(folder / "triage.db")
+        self.corpus, self.folder, self.engine = corpus, folder, Engine(folder / "triage.db")
 
-    def teach(self, rows):
+    def fit(self, rows):
         for label in Label:
             self._import(rows[self.corpus.is_spam[rows] == (label is Label.SPAM)], label)
 
@@ -36,20 +37,20 @@ class Triage:
     def answer(self, pool, rounds, each):
         asked = []
         for _ in range(rounds):
-            questions = list(browsing.load(self.inbox, review.next_questions(self.inbox.judged(), each)))
-            for stored in questions:
+            chosen = list(browsing.load(self.engine, questions.next_questions(self.engine.train(), each)))
+            for stored in chosen:
                 asked.append(pool[stored.position])
-                labelling.label(self.inbox, [stored.id], Label.SPAM if self.corpus.is_spam[asked[-1]] else Label.HAM)
+                labelling.label(self.engine, [stored.id], Label.SPAM if self.corpus.is_spam[asked[-1]] else Label.HAM)
         return np.array(asked)
 
-    def judge(self, rows):
-        found = list(Classifier(self.inbox).records("", Reading(self.corpus.write(rows, self.folder / "test")), print))
+    def score(self, rows):
+        found = list(Classifier(self.engine).records("", Reading(self.corpus.write(rows, self.folder / "test")), print))
         self.verdicts = np.array([record["verdict"] for record in found])
         return np.array([record["log_odds"] for record in found])
 
     def _import(self, rows, label):
         path = self.corpus.write(rows, self.folder / str(label))
-        importing.run(self.inbox, [Request(path, Labelling(False, label))])
+        importing.run(self.engine, [Request(path, Labelling(False, label))])
 
 
 class Peer:
@@ -58,14 +59,14 @@ class Peer:
     def __init__(self, corpus, folder):
         self.corpus, self.folder, self.known = corpus, folder, np.zeros(0, int)
 
-    def teach(self, rows):
+    def fit(self, rows):
         self.known = rows
 
     def ask(self, pool, rounds):
         for _ in range(rounds):
             rest = pool[~np.isin(pool, self.known)]
             if len(set(self.corpus.is_spam[self.known])) == 2:
-                rest = [*rest[np.argsort(np.abs(self.judge(rest)))[:8]], *rest[:10]]
+                rest = [*rest[np.argsort(np.abs(self.score(rest)))[:8]], *rest[:10]]
             self.known = np.append(self.known, list(dict.fromkeys(rest))[:10])
         return self.known
 
@@ -80,14 +81,14 @@ def seen_columns(counts, known):
 
 
 class Multinomial(Peer):
-    def judge(self, rows):
+    def score(self, rows):
         counts = seen_columns(counted(self.corpus, "word", (1, 1)), self.known)
         model = MultinomialNB().fit(counts[self.known], self.corpus.is_spam[self.known])
         return model.predict_joint_log_proba(counts[rows]) @ [-1, 1]
 
 
 class Svm(Peer):
-    def judge(self, rows):
+    def score(self, rows):
         features = ("word", (1, 2)) if self.corpus.is_mail else ("char_wb", (2, 5))
         counts = seen_columns(counted(self.corpus, *features), self.known)
         model = make_pipeline(
@@ -97,7 +98,7 @@ class Svm(Peer):
 
 
 class Bogofilter(Peer):
-    def judge(self, rows):
+    def score(self, rows):
         is_spam = self.corpus.is_spam[self.known]
         with tempfile.TemporaryDirectory() as words:
             for flag, some in (("-s", self.known[is_spam]), ("-n", self.known[~is_spam]), ("-TT", rows)):

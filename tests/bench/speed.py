@@ -62,9 +62,9 @@ def measure(kind, size, folder):
         "`label`, then `next`, half labelled": f"{after_a_label:.1f} s",
     }
     if kind == "mail" and shutil.which("bogofilter"):
-        learn, judge, rejudge = bogofilter(folder, files, half)
-        figures["Learn and judge, times bogofilter's speed"] = f"{(learn + judge) / learn_and_judge:.1f}×"
-        figures["After a label, times bogofilter's speed"] = f"{(judge + rejudge) / after_a_label:.1f}×"
+        learn, scorer, rejudge = bogofilter(folder, files, half)
+        figures["Learn and judge, times bogofilter's speed"] = f"{(learn + scorer) / learn_and_judge:.1f}×"
+        figures["After a label, times bogofilter's speed"] = f"{(scorer + rejudge) / after_a_label:.1f}×"
     figures |= {
         "`list --search`, building the index": timed("list", "--search", synthetic.word(20_007)),
         "`list --json`": timed("list", "--json"),

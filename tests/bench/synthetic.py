@@ -69,7 +69,7 @@ def mail(random, number):
         subject=" ".join(words(random, 6, is_spam)),
         date=format_datetime(date),
         subtype="html" if is_html else "plain",
-        mark="Junk" if is_spam else "NotJunk",
+        imported_label="Junk" if is_spam else "NotJunk",
         body="\n".join(lines),
     )
 

@@ -17,12 +17,12 @@ class Stopwatch:
         from PySide6.QtCore import QEventLoop, Qt, QTimer
         from PySide6.QtWidgets import QApplication
 
-        from triage.inbox.service import Inbox
+        from triage.engine.core import Engine
         from triage.ui import application
-        from triage.ui.main_window import MainWindow
+        from triage.ui.window.main_window import MainWindow
 
         application.prepare(QApplication([]))
-        self.window = MainWindow(Inbox(database))
+        self.window = MainWindow(Engine(database))
         self.window.show()
         self.window.activateWindow()
         gc.freeze()
@@ -59,11 +59,11 @@ class Stopwatch:
 
     def label_by_key(self, page):
         """Return the seconds to the next message painted, and to every verdict fresh."""
-        shown, before = page.reader.account.id, self.session.snapshot.state.revision
-        key = "s" if page.reader.account.standing.log_odds > 0 else "h"
-        painted = self.time(lambda: self.press(key), lambda: page.reader.account.id != shown)
+        shown, before = page.reader.explained.id, self.session.snapshot.table.revision
+        key = "s" if page.reader.explained.status.log_odds > 0 else "h"
+        painted = self.time(lambda: self.press(key), lambda: page.reader.explained.id != shown)
         fresh = self.time(
-            lambda: None, lambda: self.session.snapshot.is_fresh and self.session.snapshot.state.revision > before
+            lambda: None, lambda: self.session.snapshot.is_fresh and self.session.snapshot.table.revision > before
         )
         self.until(self.idle)
         return painted, painted + fresh
@@ -92,11 +92,11 @@ def learn(watch, launched):
 
 
 def import_file(watch, launched, path):
-    from triage.inbox.importing import Labelling, Request
+    from triage.actions.importing import Labelling, Request
 
     watch.until(watch.idle)
     watch.stall = 0
-    request = Request(Path(path), Labelling(use_marks=False))
+    request = Request(Path(path), Labelling(use_imported_labels=False))
     seconds = watch.time(lambda: watch.window.transfers.start_import([request]), watch.idle)
     return {
         "Import half in the window, judged and indexed": f"{seconds:.1f} s",
@@ -106,10 +106,10 @@ def import_file(watch, launched, path):
 
 def use(watch, launched):
     from tests.bench.synthetic import word
-    from triage.ui import sidebar
+    from triage.ui.window import sidebar
 
     window, browse, idle = watch.window, watch.browse, watch.idle
-    watch.until(lambda: browse.reader.account)
+    watch.until(lambda: browse.reader.explained)
     figures = {"Launch to a usable list": f"{time.time() - launched:.2f} s"}
     watch.until(lambda: watch.session.snapshot.is_fresh)
     figures["Launch to every verdict"] = f"{time.time() - launched:.2f} s"
@@ -127,7 +127,7 @@ def use(watch, launched):
     terms = word(20_007), word(3), f"{word(40_001)} {word(5)}", word(123_456), ""
     searches = [listed(lambda term=term: browse.search.setText(term)) for term in terms]
     sorts = [listed(action.trigger) for action in browse.orders.actions()[::-1]]
-    views = [listed(lambda place=place: window.go_to(place)) for place in sidebar.PLACES[1:5]]
+    views = [listed(lambda place=place: window.go_to(place)) for place in sidebar.DESTINATIONS[1:5]]
     figures |= {
         "Search, median and slowest": f"{milliseconds(*searches)}, {milliseconds(max(searches))}",
         "Sort, median and slowest": f"{milliseconds(*sorts)}, {milliseconds(max(sorts))}",

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from tests.support import TAUGHT, mail, rows, sentence, write_mbox, write_table
+from triage.actions.reports import evaluating
 from triage.cli import arguments, commands
-from triage.inbox import evaluating
 
 KEYS = "id kind source position sender subject text date label log_odds probability verdict"
 

@@ -17,7 +17,7 @@ def test_sample_is_read_right_and_left_unchanged(case):
     messages, problems = read(CASES / case["file"])
     kept = [message for message in messages if not message.left_out]
     shown = "\0".join(field or "" for message in kept for field in (message.sender, message.subject, message.text))
-    labels = {label: sum(message.mark == label for message in kept) for label in ("spam", "ham")}
+    labels = {label: sum(message.imported_label == label for message in kept) for label in ("spam", "ham")}
 
     assert len(kept) == case["count"]
     assert bool(problems) == case.get("damaged", False)

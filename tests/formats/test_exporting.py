@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from tests.formats.helpers import mail, read, saved
 from triage.errors import TriageError
 from triage.formats import ExportRow, export, export_senders, parse_mail
-from triage.message import Kind, Label, Message, Verdict, tidy
+from triage.message import Kind, Label, Message, Verdict, clean_text
 
 ODD = ["=1+1", "+447700900123", "07700900123", "-2", "@x", "\t=1", " =1", "'quoted", "null", "spam", "1e5", "text"]
-texts = (st.text() | st.sampled_from(ODD)).map(tidy)
+texts = (st.text() | st.sampled_from(ODD)).map(clean_text)
 fields = texts.map(lambda text: text or None)
 dates = st.none() | st.datetimes(timezones=st.just(UTC))
 messages = st.builds(
@@ -35,7 +35,7 @@ messages = st.builds(
 
 
 def row(message):
-    return ExportRow(message, message.mark, Verdict.SPAM, {"text": message.text})
+    return ExportRow(message, message.imported_label, Verdict.SPAM, {"text": message.text})
 
 
 @settings(derandomize=True, deadline=None, max_examples=120)

@@ -34,11 +34,11 @@ def test_an_archive_reads_like_its_folder(tmp_path, folder, kind):
 @pytest.mark.parametrize("module", [gzip, bz2, lzma])
 def test_a_compressed_mailbox_keeps_its_name(tmp_path, module):
     (message,), _ = read(saved(tmp_path / "Junk.mbox.gz", module.compress(mbox(mail()))))
-    assert (message.raw, message.mark) == (mail(), "spam")
+    assert (message.raw, message.imported_label) == (mail(), "spam")
 
 
 @pytest.mark.parametrize(
-    ("file", "given_path", "mark", "left_out"),
+    ("file", "given_path", "imported_label", "left_out"),
     [
         ("spam/project/Inbox", "spam/project", None, None),
         ("spam/Inbox", "spam", None, None),
@@ -53,12 +53,12 @@ def test_a_compressed_mailbox_keeps_its_name(tmp_path, module):
         ("Sent Items/1.eml", "Sent Items", None, "sent"),
     ],
 )
-def test_folder_names_mark_mail(tmp_path, file, given_path, mark, left_out):
+def test_folder_names_mark_mail(tmp_path, file, given_path, imported_label, left_out):
     file, given_path = (name.replace(":", ";") if sys.platform == "win32" else name for name in (file, given_path))
     saved(tmp_path / file, mail() if ".eml" in file or "cur" in file else mbox(mail()))
     reading = Reading(tmp_path / given_path)
-    assert list(reading) == [RawMail(mail(), mark, left_out)]
-    assert reading.has_junk_folder == (mark == "spam")
+    assert list(reading) == [RawMail(mail(), imported_label, left_out)]
+    assert reading.has_junk_folder == (imported_label == "spam")
 
 
 def test_the_current_folder_can_be_read(tmp_path, monkeypatch):
@@ -72,7 +72,7 @@ def test_a_junk_folder_is_known_before_it_is_reached(tmp_path):
         saved(tmp_path / "Mail" / name, content)
     for path in (tmp_path / "Mail", zipped(tmp_path / "a.zip", members)):
         reading = Reading(path)
-        assert (next(iter(reading)).mark, reading.has_junk_folder) == (None, True)
+        assert (next(iter(reading)).imported_label, reading.has_junk_folder) == (None, True)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from tests.support import WORDS, rows, sentence
 from triage.message import Kind, Message, Verdict
 from triage.model.explanation import deciding_words, explain
 from triage.model.features import extract
-from triage.model.judge import DEFAULT_CUTOFFS, Corrections, Judge
+from triage.model.scorer import DEFAULT_CUTOFFS, Corrections, Scorer
 from triage.model.training import train
 
 PIECES = st.sampled_from(
@@ -19,14 +19,14 @@ TEXT = st.lists(PIECES, max_size=25).map("".join)
 
 
 @cache
-def judge(kind):
+def scorer(kind):
     table = rows(90)
     headers = {"spam": (("x-mailer", "blaster"),), "ham": (("list-id", "club"),)}
     features = extract(
         [Message(kind, text, sender, text[:20], headers=headers[label]) for label, sender, text in table], kind
     )
     trained = train(features, np.array([label == "spam" for label, _, _ in table])).filter
-    return Judge(trained, trained, Corrections(kind, np.array([7]), features.sketches[:1], np.array([-1], np.int8)))
+    return Scorer(trained, trained, Corrections(kind, np.array([7]), features.sketches[:1], np.array([-1], np.int8)))
 
 
 @given(TEXT, TEXT, st.sampled_from(Kind), st.sampled_from([-1, 0, 1]))
@@ -34,8 +34,8 @@ def judge(kind):
 @example("FREE" * 3000, "", Kind.SMS, 0)
 def test_the_parts_add_up_to_the_score_and_lie_on_their_words(text, subject, kind, rule):
     message = Message(kind, text, subject or None, subject or None, headers=(("list-id", "club"), ("x-new", "a\nb")))
-    why = explain(judge(kind), message, rule, None)
-    (score,), _ = judge(kind).opinions(extract([message], kind), np.array([rule], np.int8))
+    why = explain(scorer(kind), message, rule, None)
+    (score,), _ = scorer(kind).scores(extract([message], kind), np.array([rule], np.int8))
     assert why.baseline + sum(part.weight for part in why.words + why.signals) == pytest.approx(score, abs=1e-4)
     assert why.log_odds == pytest.approx(score)
     assert all(getattr(message, word.field)[word.start : word.end] == word.text for word in why.words)
@@ -43,7 +43,7 @@ def test_the_parts_add_up_to_the_score_and_lie_on_their_words(text, subject, kin
 
 def test_words_and_headers_lean_their_own_way():
     message = Message(Kind.EMAIL, "claim prize and dinner tonight", headers=(("list-id", "club"),))
-    why = explain(judge(Kind.EMAIL), message, 0, None)
+    why = explain(scorer(Kind.EMAIL), message, 0, None)
     weights = dict(why.by_word())
     assert weights["claim"] > 0 > weights["dinner"]
     assert {signal.name: signal.weight for signal in why.signals}["Its mailing-list headers"] < 0
@@ -51,7 +51,7 @@ def test_words_and_headers_lean_their_own_way():
 
 def test_a_correction_is_named_and_a_rule_outranks_it():
     copy = Message(Kind.SMS, sentence("spam", 0) + " today")
-    followed, ruled = (explain(judge(Kind.SMS), copy, rule, 99) for rule in (0, 1))
+    followed, ruled = (explain(scorer(Kind.SMS), copy, rule, 99) for rule in (0, 1))
     assert (followed.signals[0].name, followed.log_odds) == ("Nearly the same as a message you marked as ham", -7)
     assert ruled.signals[0].name == "Your rule: always spam from this sender"
     assert ruled.log_odds >= 14
@@ -59,8 +59,8 @@ def test_a_correction_is_named_and_a_rule_outranks_it():
 
 def test_the_deciding_words_really_decide():
     message = Message(Kind.SMS, "dinner tonight WIN FREE prize claim cash")
-    why = explain(judge(Kind.SMS), message, 0, None)
-    words, verdict = deciding_words(judge(Kind.SMS), message, why, DEFAULT_CUTOFFS)
+    why = explain(scorer(Kind.SMS), message, 0, None)
+    words, verdict = deciding_words(scorer(Kind.SMS), message, why, DEFAULT_CUTOFFS)
     rest = " ".join(word for word in message.text.split() if word.lower() not in words)
     assert why.log_odds > 0 and verdict is Verdict.HAM
-    assert explain(judge(Kind.SMS), Message(Kind.SMS, rest), 0, None).log_odds < np.log(0.15 / 0.85)
+    assert explain(scorer(Kind.SMS), Message(Kind.SMS, rest), 0, None).log_odds < np.log(0.15 / 0.85)

@@ -8,8 +8,8 @@ from triage.model import training
 from triage.model.bayes import Counts, Weights, group_scores
 from triage.model.calibration import calibrate
 from triage.model.features import extract
-from triage.model.judge import DEFAULT_CUTOFFS, Opinions
 from triage.model.questions import scout
+from triage.model.scorer import DEFAULT_CUTOFFS, Scores
 from triage.model.training import train
 
 
@@ -91,7 +91,7 @@ def test_few_good_examples_never_make_good_messages_spam(spam, ham):
     (features, is_spam), (others, is_other_spam) = overlapping(1000, 0), overlapping(1500, 1)
     known = np.concatenate([np.flatnonzero(is_spam)[:spam], np.flatnonzero(~is_spam)[:ham]])
     log_odds = train(features.take(known), is_spam[known], others).filter.log_odds(others)
-    verdicts = Opinions(log_odds, np.ones(1500, bool)).verdicts(DEFAULT_CUTOFFS)
+    verdicts = Scores(log_odds, np.ones(1500, bool)).verdicts(DEFAULT_CUTOFFS)
     assert np.mean(verdicts[~is_other_spam] > 0) <= 0.0025
 
 
@@ -112,7 +112,7 @@ def test_a_junk_folder_and_ham_of_one_kind_do_not_accuse_ham_of_another(junk, an
     mailbox = sms([*circle("work", 900), *circle("sale", 100, start=1)])
     sample = mailbox.take(np.random.default_rng(0).permutation(1000)[: training.unlabelled_wanted(is_spam)])
     log_odds = train(sms([*circle("sale", junk), *chat]), is_spam, sample).filter.log_odds(mailbox)
-    assert not np.any(Opinions(log_odds, np.ones(1000, bool)).verdicts(DEFAULT_CUTOFFS)[:900] > 0)
+    assert not np.any(Scores(log_odds, np.ones(1000, bool)).verdicts(DEFAULT_CUTOFFS)[:900] > 0)
     assert log_odds[900:].min() > log_odds[:900].max()
 
 

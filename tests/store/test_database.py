@@ -12,8 +12,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from tests.support import mail, store, texts, write_mbox, write_table
-from triage.inbox import housekeeping, labelling
-from triage.inbox.service import Inbox
+from triage.actions import housekeeping, labelling
+from triage.engine.core import Engine
 from triage.message import Label
 from triage.store import database, migrations, schema
 from triage.store.database import Database, StoreError
@@ -36,32 +36,32 @@ def sql(path, statement):
         return connection.execute(statement).fetchall()
 
 
-def test_the_migrations_build_the_schema(inbox):
+def test_the_migrations_build_the_schema(engine):
     assert migrations.known_revisions()[0] == schema.REVISION
-    with inbox.database.reading() as connection:
+    with engine.database.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
 
-def test_the_file_is_private_with_a_log_and_foreign_keys(inbox):
-    with inbox.database.reading() as connection:
+def test_the_file_is_private_with_a_log_and_foreign_keys(engine):
+    with engine.database.reading() as connection:
         settings = [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in ("journal_mode", "foreign_keys")]
     assert settings == ["wal", 1]
-    assert os.name == "nt" or stat.S_IMODE(inbox.path.stat().st_mode) == 0o600
+    assert os.name == "nt" or stat.S_IMODE(engine.path.stat().st_mode) == 0o600
 
 
 @pytest.mark.parametrize("dump", RELEASED, ids=lambda path: path.stem)
 def test_a_released_database_opens_whole(dump, tmp_path):
     with closing(sqlite3.connect(path := tmp_path / "old.db")) as connection:
         connection.executescript(dump.read_text("utf-8"))
-    with Inbox(path) as inbox:
-        snapshot = inbox.retrain()
-        assert texts(inbox, snapshot.state.ids) == ["Claim your prize", "See you at six", "The report is attached."]
-        assert [snapshot.standing(number).label for number in (1, 2, 3)] == [Label.SPAM, Label.HAM, Label.HAM]
-        assert labelling.rules(inbox) == {"ann@example.com": Label.HAM}
-        assert [source.size for source in housekeeping.sources(inbox)] == [2, 1]
+    with Engine(path) as engine:
+        snapshot = engine.retrain()
+        assert texts(engine, snapshot.table.ids) == ["Claim your prize", "See you at six", "The report is attached."]
+        assert [snapshot.status_of(number).label for number in (1, 2, 3)] == [Label.SPAM, Label.HAM, Label.HAM]
+        assert labelling.rules(engine) == {"ann@example.com": Label.HAM}
+        assert [source.size for source in housekeeping.sources(engine)] == [2, 1]
         phone = write_table(tmp_path / "phone.csv", [("", "80411", "Claim your prize")])
         mailbox = write_mbox(tmp_path / "mail.mbox", [mail("Report", "The report is attached.")])
-        assert [store(inbox, path).already_there for path in (phone, mailbox)] == [1, 1]
+        assert [store(engine, path).already_there for path in (phone, mailbox)] == [1, 1]
 
 
 def test_a_newer_database_is_refused_and_left_untouched(taught):
@@ -93,8 +93,8 @@ def test_a_file_that_is_not_ours_is_named_and_left(content, tmp_path):
 def test_a_damaged_database_is_named_and_left(taught, damage):
     taught.close()
     taught.path.write_bytes(damaged := damage(taught.path.read_bytes()))
-    with pytest.raises(StoreError, match="damaged"), Inbox() as inbox:
-        inbox.retrain()
+    with pytest.raises(StoreError, match="damaged"), Engine() as engine:
+        engine.retrain()
     assert taught.path.read_bytes() == damaged
 
 
@@ -117,8 +117,8 @@ def test_a_migration_takes_a_backup_and_survives_a_kill(taught, tmp_path):
     assert sql(f"{taught.path}.before-9000.backup", counted) == [(schema.REVISION, 120)]
 
 
-def test_a_failure_never_quotes_message_text(inbox):
-    with pytest.raises(Exception, match="no such table") as caught, inbox.database.writing() as connection:
+def test_a_failure_never_quotes_message_text(engine):
+    with pytest.raises(Exception, match="no such table") as caught, engine.database.writing() as connection:
         connection.exec_driver_sql("INSERT INTO missing VALUES (?)", ("a secret",))
     assert "secret" not in str(caught.value)
 

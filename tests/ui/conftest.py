@@ -6,9 +6,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
-from triage.inbox.service import Inbox
+from triage.engine.core import Engine
 from triage.ui import application, theme
-from triage.ui.main_window import MainWindow
+from triage.ui.window.main_window import MainWindow
 
 
 class User:
@@ -16,7 +16,7 @@ class User:
 
     def __init__(self, qtbot):
         self.qtbot = qtbot
-        self.window = MainWindow(Inbox())
+        self.window = MainWindow(Engine())
         self.session, self.browse, self.list = self.window.session, self.window.browse, self.window.browse.list
         self.window.resize(1200, 760)
         self.window.show()
@@ -104,8 +104,8 @@ class User:
     def status(self):
         return self.window.status.text.text()
 
-    def standing(self, message_id):
-        return self.session.snapshot.standing(message_id)
+    def status_of(self, message_id):
+        return self.session.snapshot.status_of(message_id)
 
 
 @pytest.fixture(scope="session")

@@ -9,11 +9,11 @@ from itertools import groupby, islice
 
 import orjson
 
-from triage.inbox.evaluating import Result
-from triage.inbox.explaining import Account
-from triage.inbox.importing import Summary
-from triage.inbox.records import Record
-from triage.inbox.wording import percent, signed
+from triage.actions.explaining import ExplainedMessage
+from triage.actions.importing import Summary
+from triage.actions.records import Record
+from triage.actions.reports.evaluating import Result
+from triage.actions.wording import percent, signed
 from triage.model.explanation import Word
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -65,11 +65,11 @@ def records(found: Iterable[Record], as_json: bool) -> None:
         return
     width = shutil.get_terminal_size((160, 0)).columns
     for record in found:
-        standing = f"{record['label']} (label)" if record["label"] else record["verdict"]
+        status = f"{record['label']} (label)" if record["label"] else record["verdict"]
         parts = filter(None, (record["sender"], record["subject"], record["text"][: 2 * width]))
         number = record["position"] if record["id"] is None else record["id"]
         said = " ".join(" | ".join(parts).split())
-        print(inert(f"{number:>7}  {standing:12} {percent(record['probability']):>6}  {said}")[:width])
+        print(inert(f"{number:>7}  {status:12} {percent(record['probability']):>6}  {said}")[:width])
 
 
 def table(rows: Sequence[Mapping[str, object]], as_json: bool) -> None:
@@ -80,7 +80,7 @@ def table(rows: Sequence[Mapping[str, object]], as_json: bool) -> None:
             print("\t".join(inert(" ".join(str(value).split())) for value in row.values()))
 
 
-def account(about: Account, as_json: bool) -> None:
+def explanation(about: ExplainedMessage, as_json: bool) -> None:
     why = about.explanation
     assert why, "a fresh snapshot explains every message"
     if about.still_needed:
@@ -103,9 +103,9 @@ def account(about: Account, as_json: bool) -> None:
     print()
     for name, weight in [*parts, *((signal.name, signal.weight) for signal in why.signals), ("Baseline", why.baseline)]:
         print(f"{signed(weight, 2):>8}  {inert(name)}")
-    label = f"; labelled {about.standing.label}" if about.standing.label else ""
-    chance = percent(about.standing.probability)
-    print(f"{signed(why.log_odds, 2):>8}  in all: {about.standing.verdict}, {chance} likely to be spam{label}")
+    label = f"; labelled {about.status.label}" if about.status.label else ""
+    chance = percent(about.status.probability)
+    print(f"{signed(why.log_odds, 2):>8}  in all: {about.status.verdict}, {chance} likely to be spam{label}")
 
 
 def _coloured(text: str, words: list[Word]) -> str:

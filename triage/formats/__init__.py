@@ -11,8 +11,8 @@ from triage.formats.entries import (
     UnknownFormat,
 )
 from triage.formats.exporting import Exported, ExportRow, export, export_senders
-from triage.formats.hyperlinks import Link, links
-from triage.formats.mail import decode, parse_mail, pasted
+from triage.formats.mail.hyperlinks import Link, links
+from triage.formats.mail.parsing import decode, parse_mail, pasted
 from triage.formats.reading import Reading
 
 __all__ = [

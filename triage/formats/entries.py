@@ -23,7 +23,7 @@ class RawMail(NamedTuple):
     """A mail that is not parsed yet, with what its folder or flags say of it."""
 
     raw: bytes
-    mark: Label | None = None
+    imported_label: Label | None = None
     left_out: str | None = None
 
 

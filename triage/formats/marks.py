@@ -11,12 +11,15 @@ from triage.message import Label
 
 
 class Marks(NamedTuple):
-    mark: Label | None = None
+    imported_label: Label | None = None
     left_out: str | None = None
 
     def joined(self, other: "Marks") -> "Marks":
         """Where two marks disagree ham wins, since calling good mail spam is the worst error."""
-        return Marks(Label.HAM if other.mark is Label.HAM else self.mark or other.mark, self.left_out or other.left_out)
+        return Marks(
+            Label.HAM if other.imported_label is Label.HAM else self.imported_label or other.imported_label,
+            self.left_out or other.left_out,
+        )
 
 
 UNMARKED = Marks()
@@ -62,15 +65,15 @@ def _from_imap_utf7(name: str) -> str:
 @lru_cache(maxsize=256)
 def of_folders(folders: tuple[str, ...]) -> Marks:
     """Judge the folders that lead to a mail, outermost first. The nearest one that says anything gives the mark."""
-    mark = left_out = None
+    imported_label = left_out = None
     for folder in folders:
         bare = re.sub(r"(?i)(-\d)?(\.(mbox|mbx|sbd|zip|tar|tgz|gz|bz2|xz))*$", "", _from_imap_utf7(folder), count=1)
         # Maildir++ spells a whole path as one dotted name.
         for name in bare.split(".") if bare.casefold().startswith((".", "inbox.")) else [bare]:
             said = _meaning(name)
-            mark = None if name.casefold() == "inbox" else said.mark or mark
+            imported_label = None if name.casefold() == "inbox" else said.imported_label or imported_label
             left_out = left_out or said.left_out
-    return Marks(mark, left_out)
+    return Marks(imported_label, left_out)
 
 
 def of_keywords(keywords: Iterable[str]) -> Marks:
@@ -97,8 +100,8 @@ def _has_bit(hexadecimal: str, bit: int) -> bool:
 
 _HEADER_RULES: dict[str, Callable[[str], Marks]] = {
     "x-gmail-labels": _of_gmail_labels,
-    "x-mozilla-keys": lambda value: Marks(of_keywords(value.split()).mark),
-    "x-keywords": lambda value: Marks(of_keywords(value.replace(",", " ").split()).mark),
+    "x-mozilla-keys": lambda value: Marks(of_keywords(value.split()).imported_label),
+    "x-keywords": lambda value: Marks(of_keywords(value.replace(",", " ").split()).imported_label),
     "x-mozilla-status": lambda value: DELETED if _has_bit(value, 0x0008) else UNMARKED,
     "x-mozilla-status2": lambda value: DELETED if _has_bit(value, 0x00200000) else UNMARKED,
     "x-status": lambda value: DELETED if re.fullmatch("[AFT ]*D[AFT ]*", value) else UNMARKED,

@@ -11,9 +11,9 @@ from typing import IO
 from triage.errors import TriageError
 from triage.formats import limits
 from triage.formats.entries import AmbiguousTable, Columns, Entry, Problem, RawMail, Skipped, UnknownFormat
-from triage.formats.source import Findings, Source, cause_of
-from triage.formats.taming import nests_too_deep
-from triage.message import tidy
+from triage.formats.input_file import Findings, InputFile, cause_of
+from triage.formats.mail.guards import nests_too_deep
+from triage.message import clean_text
 
 _NOT_MESSAGES = "not a file of messages"
 # These can look like mail: the Finder's companions, Apple Mail's attachments, Maildir's unfinished deliveries.
@@ -35,10 +35,10 @@ class Reading(Findings):
         with closing(self._entries()) as entries:
             for entry in entries:
                 if isinstance(entry, Problem):
-                    entry = Problem(tidy(entry.text))
+                    entry = Problem(clean_text(entry.text))
                     first_problem = first_problem or entry.text
                 elif isinstance(entry, Skipped):
-                    entry = Skipped(entry.reason, tidy(entry.where))
+                    entry = Skipped(entry.reason, clean_text(entry.where))
                     found_any |= entry.reason != _NOT_MESSAGES
                 else:
                     found_any = True
@@ -58,11 +58,11 @@ class Reading(Findings):
 
         outer, start = _own_names(self.path), len(str(self.path / "x")) - 1
 
-        def trail_of(file: str) -> tuple[str, ...]:
+        def path_parts_of(file: str) -> tuple[str, ...]:
             return outer + Path(str(Path(file))[start:]).parts
 
         for file, size in files:
-            self.note_folders(trail_of(file) if size else ())
+            self.note_folders(path_parts_of(file) if size else ())
         avoided_names = {path.name for path in self._avoid}
         done, total = 0, sum(size for _, size in files) or 1
         for file, size in files:
@@ -78,9 +78,11 @@ class Reading(Findings):
                     raise TriageError(_unopened(path, error)) from error
                 yield Problem(_unopened(path, error))
                 continue
-            beside = partial(_open_beside, path)
+            open_sibling = partial(_open_sibling, path)
             with stream:
-                source = Source(stream, file, trail_of(file), self, beside=beside, alone=alone, path=path)
+                source = InputFile(
+                    stream, file, path_parts_of(file), self, open_sibling=open_sibling, alone=alone, path=path
+                )
                 with closing(_read(source)) as entries:
                     for count, entry in enumerate(entries):
                         if size and count % 16 == 0:
@@ -90,18 +92,18 @@ class Reading(Findings):
             done += size
 
 
-def _read(source: Source) -> Generator[Entry, None, None]:
+def _read(source: InputFile) -> Generator[Entry, None, None]:
     """Yield a file's entries, and those of the files in it. A failure is raised only if it leaves nothing at all."""
-    from triage.formats.catalogue import open_reader
+    from triage.formats.registry import open_reader
 
-    if source.alone or not re.search(_LOOKALIKE, "/".join(source.trail)):
+    if source.alone or not re.search(_LOOKALIKE, "/".join(source.path_parts)):
         fatal = source.alone
         try:
             with closing(open_reader(source)) as items:
                 for number, item in enumerate(items, 1):
                     if isinstance(item, RawMail) and nests_too_deep(item.raw):
                         item = Problem(limits.too_deep(f"Message {number} of {source.name}"))
-                    for entry in _read(item) if isinstance(item, Source) else (item,):
+                    for entry in _read(item) if isinstance(item, InputFile) else (item,):
                         fatal = False
                         yield entry
         except (TriageError, OSError) as error:
@@ -149,7 +151,7 @@ def _own_names(path: Path) -> tuple[str, ...]:
     return parts[bundles[-1] :] if bundles else parts[-1:]
 
 
-def _open_beside(path: Path, name: str) -> IO[bytes] | None:
+def _open_sibling(path: Path, name: str) -> IO[bytes] | None:
     try:
         return (path.parent / name).open("rb")
     except FileNotFoundError:

@@ -1,10 +1,10 @@
 """One spelling for the sender of a text message."""
 
-from triage.message import tidy
+from triage.message import clean_text
 
 
 def name_and_address(name: str, address: str) -> str | None:
-    name, address = tidy(name).strip(), tidy(address).strip()
+    name, address = clean_text(name).strip(), clean_text(address).strip()
     return (
         f"{name} <{address}>"
         if name and address and name != address and "<" not in address

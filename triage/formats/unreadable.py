@@ -1,9 +1,9 @@
 """Formats that can be named but not read, each with the way to an export that can."""
 
 from triage.errors import TriageError
-from triage.formats import android_json, android_xml
 from triage.formats.entries import UnknownFormat
-from triage.formats.source import Source
+from triage.formats.input_file import InputFile
+from triage.formats.phones import android_json, android_xml
 
 _FROM_OUTLOOK = (
     "Add the account to Thunderbird or Apple Mail and export the folder as mbox, "
@@ -14,13 +14,13 @@ _OLE = b"\xd0\xcf\x11\xe0"
 _IPHONE_MESSAGES = "3d0d7e5fb2ce288813306e4d4636395e047a3d28"
 
 
-def _refusal(source: Source, what: str, remedy: str, holds_messages: bool = True) -> TriageError:
+def _refusal(source: InputFile, what: str, remedy: str, holds_messages: bool = True) -> TriageError:
     """Among other files, one that holds no messages is only skipped."""
     kind = TriageError if holds_messages or source.alone else UnknownFormat
     return kind(f"{source.name} is {what}, which Triage cannot read. {remedy}")
 
 
-def refuse(source: Source) -> None:
+def refuse(source: InputFile) -> None:
     """Raise if the file is of such a format."""
     head = source.head
     if head.startswith(b"!BDN"):
@@ -31,7 +31,7 @@ def refuse(source: Source) -> None:
         raise _refusal(source, "an Excel, Word or other Office file", _AS_CSV, holds_messages=False)
     if head.startswith(b"SSEF\x00\xff"):
         raise _refusal(source, "an encrypted SMS Import / Export backup", "Export again with encryption turned off.")
-    if source.trail[-1] == _IPHONE_MESSAGES and not head.startswith(b"SQLite"):
+    if source.path_parts[-1] == _IPHONE_MESSAGES and not head.startswith(b"SQLite"):
         remedy = "Back up again with “Encrypt local backup” turned off, or export the messages as CSV with iMazing."
         raise _refusal(source, "the messages of an encrypted iPhone backup", remedy)
     if head.startswith((b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd")):
@@ -43,7 +43,7 @@ def refuse(source: Source) -> None:
         raise _refusal(source, "a log of phone calls", remedy, holds_messages=False)
 
 
-def refuse_zip(source: Source, members: list[str]) -> None:
+def refuse_zip(source: InputFile, members: list[str]) -> None:
     """Raise if the zip is really another format."""
     if any(name.startswith(("Accounts/", "Local/")) and "com.microsoft.__Messages" in name for name in members):
         raise _refusal(source, "an Outlook for Mac archive (.olm)", _FROM_OUTLOOK)

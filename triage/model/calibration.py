@@ -12,7 +12,7 @@ _GROUP_FIRMNESS = 3.0  # how hard each group's slope is held to the mean
 _BASELINE_FIRMNESS = 0.1
 _MOST_LOPSIDED = 2.0
 _DOUBTFUL = 2.0
-_LEAST_FOOTING = 0.3  # so that even the first labels visibly tint words
+_LEAST_SMALL_SAMPLE_FACTOR = 0.3  # so that even the first labels visibly tint words
 
 
 class Calibration(NamedTuple):
@@ -36,13 +36,13 @@ def calibrate(group_scores: Floats, is_spam: Bools) -> Calibration:
     # A junk folder and a handful of good messages must not teach that nearly everything is spam.
     # Nor may one or two spam teach that it is rare.
     ham, spam = np.bincount(is_spam).tolist()
-    say = np.where(is_spam, min(1, _MOST_LOPSIDED * ham / spam), min(1, _MOST_LOPSIDED * spam**2 / ham))
+    sample_weight = np.where(is_spam, min(1, _MOST_LOPSIDED * ham / spam), min(1, _MOST_LOPSIDED * spam**2 / ham))
 
     fitted = np.zeros(groups + 1)
     for _ in range(30):
         probability = sigmoid(inputs @ fitted)
-        gradient = inputs.T @ (say * (probability - is_spam)) + penalty @ (fitted - prior)
-        curvature = inputs.T * (say * probability * (1 - probability)) @ inputs + penalty
+        gradient = inputs.T @ (sample_weight * (probability - is_spam)) + penalty @ (fitted - prior)
+        curvature = inputs.T * (sample_weight * probability * (1 - probability)) @ inputs + penalty
         step = np.linalg.solve(curvature, gradient)
         fitted -= step
         if np.abs(step).max() < 1e-4:
@@ -51,7 +51,7 @@ def calibrate(group_scores: Floats, is_spam: Bools) -> Calibration:
     return Calibration(np.maximum(fitted[:-1], 0), float(fitted[-1]))
 
 
-def boldness(is_spam: Bools, left_out: Floats, unlabelled: Floats) -> float:
+def logit_scale(is_spam: Bools, left_out: Floats, unlabelled: Floats) -> float:
     """Say how far to stretch the fitted log odds, given those of the examples and of some unlabelled messages.
 
     A few good messages cannot show how odd good messages get, so they make for caution. Many make the fit timid, since
@@ -60,10 +60,10 @@ def boldness(is_spam: Bools, left_out: Floats, unlabelled: Floats) -> float:
     ham, spam = int(np.sum(~is_spam)), int(np.sum(is_spam))
     experience = ham / (ham + 25)
     harder = max(float(np.mean(np.abs(left_out) < _DOUBTFUL) - np.mean(np.abs(unlabelled) < _DOUBTFUL)), 0)
-    return _footing(ham, spam) * (0.6 + experience * (0.65 + 0.8 * experience * harder))
+    return _small_sample_factor(ham, spam) * (0.6 + experience * (0.65 + 0.8 * experience * harder))
 
 
-def _footing(ham: int, spam: int) -> float:
+def _small_sample_factor(ham: int, spam: int) -> float:
     """Two or three examples say next to nothing about the rest of their class, least of all spam beside much ham."""
     shakiness = 4 + min(ham / spam, 50) / 2
-    return max(1 / (1 + shakiness / min(ham, spam) ** 2), _LEAST_FOOTING)
+    return max(1 / (1 + shakiness / min(ham, spam) ** 2), _LEAST_SMALL_SAMPLE_FACTOR)

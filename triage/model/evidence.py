@@ -52,7 +52,7 @@ GROUPS = {
 }
 
 
-class Clues(NamedTuple):
+class FeatureSpans(NamedTuple):
     """Features of one group, found in one field of a batch of messages."""
 
     group: Group
@@ -65,28 +65,30 @@ class Clues(NamedTuple):
         return salted * np.uint32(0x85EBCA6B) >> (32 - BUCKET_BITS)
 
 
-def clues(messages: Sequence[Message], kind: Kind) -> Iterator[Clues]:
+def feature_spans(messages: Sequence[Message], kind: Kind) -> Iterator[FeatureSpans]:
     text = Texts([excerpt(message.text) for message in messages])
-    yield Clues(Group.WORDS, "text", text.words)
-    yield Clues(Group.PAIRS, "text", text.pairs())
-    yield Clues(Group.PAIRS, "text", text.endings())
+    yield FeatureSpans(Group.WORDS, "text", text.words)
+    yield FeatureSpans(Group.PAIRS, "text", text.pairs())
+    yield FeatureSpans(Group.PAIRS, "text", text.endings())
     sender = Texts([(message.sender or "")[:SHORT_FIELD] for message in messages])
-    yield Clues(Group.SENDER, "sender", sender.words)
+    yield FeatureSpans(Group.SENDER, "sender", sender.words)
     if kind is Kind.SMS:
         opening = Texts([message.text[:_SMS_RUNS] for message in messages])
-        yield Clues(Group.SENDER, "sender", sender.shapes())  # a short code, a long number or a name
-        yield Clues(Group.SHAPES, "text", text.shapes())
-        yield Clues(Group.SHAPE_RUNS, "text", opening.shape_runs())
-        yield Clues(Group.EXACT_RUNS, "text", opening.exact_runs())
-        yield Clues(Group.LENGTH, "length", Texts([_length_band(message) for message in messages]).words)
+        yield FeatureSpans(Group.SENDER, "sender", sender.shapes())  # a short code, a long number or a name
+        yield FeatureSpans(Group.SHAPES, "text", text.shapes())
+        yield FeatureSpans(Group.SHAPE_RUNS, "text", opening.shape_runs())
+        yield FeatureSpans(Group.EXACT_RUNS, "text", opening.exact_runs())
+        yield FeatureSpans(Group.LENGTH, "length", Texts([_length_band(message) for message in messages]).words)
     else:
         opening = Texts([message.text[:_MAIL_RUNS] for message in messages])
         subject = Texts([(message.subject or "")[:SHORT_FIELD] for message in messages])
-        yield Clues(Group.SUBJECT, "subject", subject.words)
-        yield Clues(Group.WORDS, "subject", subject.words)
-        yield Clues(Group.LETTER_RUNS, "subject", subject.letter_runs())
-        yield Clues(Group.HEADERS, "headers", Texts(["\n".join(header_lines(message)) for message in messages]).words)
-    yield Clues(Group.LETTER_RUNS, "text", opening.letter_runs())
+        yield FeatureSpans(Group.SUBJECT, "subject", subject.words)
+        yield FeatureSpans(Group.WORDS, "subject", subject.words)
+        yield FeatureSpans(Group.LETTER_RUNS, "subject", subject.letter_runs())
+        yield FeatureSpans(
+            Group.HEADERS, "headers", Texts(["\n".join(header_lines(message)) for message in messages]).words
+        )
+    yield FeatureSpans(Group.LETTER_RUNS, "text", opening.letter_runs())
 
 
 def excerpt(text: str) -> str:

@@ -12,7 +12,7 @@ from triage.model.arrays import Floats, Ints, sigmoid
 from triage.model.bayes import damping
 from triage.model.evidence import GROUPS, Field
 from triage.model.features import Features, extract
-from triage.model.judge import Cutoffs, Judge, pulled
+from triage.model.scorer import Cutoffs, Scorer, apply_corrections
 from triage.model.tokens import Spans, Texts
 from triage.model.training import Filter
 
@@ -65,13 +65,13 @@ class Explanation(NamedTuple):
         return sorted(totals.items(), key=lambda total: -total[1])
 
 
-def explain(judge: Judge, message: Message, rule: int, message_id: int | None) -> Explanation:
+def explain(scorer: Scorer, message: Message, rule: int, message_id: int | None) -> Explanation:
     features = extract([message], message.kind)
     counted, baseline, words, signals = (
-        explain_by(judge.filter, message, features) if judge.filter else Explanation(0.0, 0.0, [], [])
+        explain_by(scorer.filter, message, features) if scorer.filter else Explanation(0.0, 0.0, [], [])
     )
-    near_copy, followed = judge.corrections.followed(features.sketches)
-    log_odds = float(pulled(np.array([counted]), near_copy, np.array([rule], np.int8))[0])
+    near_copy, followed = scorer.corrections.followed(features.sketches)
+    log_odds = float(apply_corrections(np.array([counted]), near_copy, np.array([rule], np.int8))[0])
     if sign := rule or int(near_copy[0]):
         label = "spam" if sign > 0 else "ham"
         if rule:
@@ -92,7 +92,7 @@ def explain_by(filter: Filter, message: Message, features: Features) -> Explanat
 
 
 def deciding_words(
-    judge: Judge, message: Message, why: Explanation, cutoffs: Cutoffs
+    scorer: Scorer, message: Message, why: Explanation, cutoffs: Cutoffs
 ) -> tuple[list[str], Verdict] | None:
     """Find a few words without which the verdict would lie on the other side, by cutting them and judging again."""
     sign = 1 if why.log_odds > 0 else -1
@@ -100,7 +100,7 @@ def deciding_words(
         return None
     strongest = [word for word, weight in why.by_word()[::sign][:_MOST_WORDS_CUT] if sign * weight > 0]
     shortened = [_without(message, why, strongest[: count + 1]) for count in range(len(strongest))]
-    verdicts = judge.opinions(extract(shortened, message.kind), np.zeros(len(shortened), np.int8)).verdicts(cutoffs)
+    verdicts = scorer.scores(extract(shortened, message.kind), np.zeros(len(shortened), np.int8)).verdicts(cutoffs)
     if -sign not in verdicts:
         return None
     return strongest[: int(np.argmax(verdicts == -sign)) + 1], Verdict.HAM if sign > 0 else Verdict.SPAM
@@ -136,9 +136,9 @@ def _evidence(filter: Filter, message: Message, features: Features) -> tuple[lis
 def _shares(filter: Filter, message: Message, features: Features) -> Iterator[tuple[Field, Spans, Floats]]:
     """Yield what each occurrence of each feature adds. A feature counts once, so its occurrences share it."""
     factors = damping(filter.weights.of(features.buckets()), features)[0] * filter.calibration.slopes
-    clues = list(evidence.clues([message], message.kind))
+    feature_spans = list(evidence.feature_spans([message], message.kind))
     for group, factor in zip(GROUPS[message.kind], factors, strict=True):
-        found = [(clue, clue.buckets()) for clue in clues if clue.group is group]
+        found = [(clue, clue.buckets()) for clue in feature_spans if clue.group is group]
         present, occurrences = np.unique(np.concatenate([buckets for _, buckets in found]), return_counts=True)
         for clue, buckets in found:
             yield (

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from triage.message import Kind, Message
-from triage.model import likeness
+from triage.model import minhash
 from triage.model.arrays import Ints, Runs
-from triage.model.evidence import BUCKET_BITS, BUCKETS, GROUPS, Group, clues
+from triage.model.evidence import BUCKET_BITS, BUCKETS, GROUPS, Group, feature_spans
 
 # Few enough that a row, a group and a bucket fit in 32 bits together, which sort twice as fast as 64.
 _BATCH = {Kind.SMS: 256, Kind.EMAIL: 64}
@@ -27,7 +27,7 @@ class Features:
     packed: NDArray[np.uint8]  # three bytes for each feature, then one to spare
     sizes: NDArray[np.uint16]  # how many there are, by message and group
     copy_keys: NDArray[np.uint64]  # equal where the wording is, numbers aside
-    sketches: likeness.Sketches
+    sketches: minhash.Sketches
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -69,7 +69,7 @@ class Features:
         """Copy some rows of each of several others. Only one of those is held at a time."""
         packed = bytearray()  # grows in place, where a list of parts would need the memory twice
         sizes = [np.zeros((0, len(GROUPS[kind])), np.uint16)]
-        copy_keys, sketches = [np.zeros(0, np.uint64)], [np.zeros((0, likeness.SKETCH_SIZE), np.uint8)]
+        copy_keys, sketches = [np.zeros(0, np.uint64)], [np.zeros((0, minhash.SKETCH_SIZE), np.uint8)]
         for features, rows in picks:
             source, bounds = features.packed.data, _WIDTH * features.bounds
             for start, end in zip(bounds[rows].tolist(), bounds[rows + 1].tolist(), strict=True):
@@ -95,7 +95,7 @@ def _extract_batch(messages: Sequence[Message], kind: Kind) -> Features:
         [
             (found.spans.rows.astype(np.uint32) * len(groups) + groups.index(found.group)) << BUCKET_BITS
             | found.buckets()
-            for found in clues(messages, kind)
+            for found in feature_spans(messages, kind)
         ]
     )
     keys.sort()
@@ -120,5 +120,5 @@ def _extract_batch(messages: Sequence[Message], kind: Kind) -> Features:
         packed,
         sizes.astype(np.uint16).reshape(-1, len(groups)),
         digests[:, wording].sum(axis=1) * np.uint64(0x9E3779B97F4A7C15),
-        likeness.sketch(keys, floors[compared], starts[compared], sizes[compared]),
+        minhash.sketch(keys, floors[compared], starts[compared], sizes[compared]),
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from triage.model import likeness
+from triage.model import minhash
 from triage.model.arrays import Bools, Floats, Ints, look_up, sigmoid
 from triage.model.features import Features
 from triage.model.training import Filter
@@ -38,7 +38,7 @@ def _spam_likeness(candidates: Features, examples: Features, are_spam: bool) -> 
     return likeness
 
 
-def choose(worth: Floats, sketches: likeness.Sketches, at_random: Bools, count: int, asked_before: int) -> Ints:
+def choose(worth: Floats, sketches: minhash.Sketches, at_random: Bools, count: int, asked_before: int) -> Ints:
     """Pick rows by worth, marking down those like an earlier pick. One in ten is taken from `at_random`.
 
     The random ones find kinds of message about which the filter is sure and wrong.
@@ -48,7 +48,7 @@ def choose(worth: Floats, sketches: likeness.Sketches, at_random: Bools, count: 
         by_chance = np.flatnonzero(at_random & (worth > 1e-7))
         pick = int(by_chance[0] if turn % _RANDOM_EVERY == 0 and len(by_chance) else worth.argmax())
         picks.append(pick)
-        similarity = likeness.similarity(sketches, sketches[pick])
+        similarity = minhash.similarity(sketches, sketches[pick])
         worth *= np.where(similarity < 0.5, 1 - similarity, 1e-9)
         worth[picks] = -1
     return np.array(picks, np.intp)

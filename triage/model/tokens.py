@@ -18,7 +18,7 @@ _MIXER = np.uint32(0x9E3779B1)
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
-class Sort(IntEnum):
+class CharacterClass(IntEnum):
     """Characters from LOWER up join into words. Each MARK or UNSPACED one is a word by itself."""
 
     SPACE = 1
@@ -50,17 +50,17 @@ def _trait(character: str) -> int:
     """Pack a character's sort, in three bits, under a hash of its plain lower-case form."""
     category = unicodedata.category(character)
     if character.isspace() or category == "Cf" or "\ufe00" <= character <= "\ufe0f":
-        return Sort.SPACE
+        return CharacterClass.SPACE
     plain = unicodedata.normalize("NFKC", character)  # so that 𝐅𝐑𝐄𝐄 and ＦＲＥＥ are FREE
     plain = plain if len(plain) == 1 else character
     if _UNSPACED.match(character):
-        sort = Sort.UNSPACED
+        sort = CharacterClass.UNSPACED
     elif character.isdigit():
-        sort = Sort.DIGIT
+        sort = CharacterClass.DIGIT
     elif character.isalnum() or category[0] == "M":
-        sort = Sort.UPPER if plain.isupper() else Sort.LOWER
+        sort = CharacterClass.UPPER if plain.isupper() else CharacterClass.LOWER
     else:
-        sort = Sort.MARK
+        sort = CharacterClass.MARK
     return pow(ord(plain.lower()[0]) + 0x9E3779, 3, 2**29 - 3) << 3 | sort
 
 
@@ -95,12 +95,12 @@ class Texts:
         traits = _traits_of(self._codes)
         self._letters = traits >> 3
         self.sorts = traits.astype(np.uint8) & 7
-        self.visible = self.sorts != Sort.SPACE.value
+        self.visible = self.sorts != CharacterClass.SPACE.value
 
     @cached_property
     def words(self) -> Spans:
         """Words and marks, whatever their case."""
-        in_word = self.sorts >= Sort.LOWER.value
+        in_word = self.sorts >= CharacterClass.LOWER.value
         apart = ~(in_word[1:] & in_word[:-1])
         starts = np.flatnonzero(self.visible[1:] & apart) + 1
         ends = np.flatnonzero(self.visible[:-1] & apart) + 1
@@ -115,15 +115,15 @@ class Texts:
         """How words look: `Aa`, `AA`, `99999`."""
         hashes, _, starts, ends = self.words
         first, last = self.sorts.take(starts).astype(np.uint32), self.sorts.take(ends - 1)
-        longest = np.where((first == Sort.DIGIT.value) | (last == Sort.DIGIT.value), 12, 2)
+        longest = np.where((first == CharacterClass.DIGIT.value) | (last == CharacterClass.DIGIT.value), 12, 2)
         shapes = mix(first * 8 + last, np.minimum(ends - starts, longest).astype(np.uint32))
-        return self.words._replace(hashes=np.where(first == Sort.MARK.value, hashes, shapes))
+        return self.words._replace(hashes=np.where(first == CharacterClass.MARK.value, hashes, shapes))
 
     def pairs(self) -> Spans:
         """Each word with the one before it. The first follows nothing, and all numbers of one length are alike."""
         hashes, rows, starts, ends = self.words
-        is_number = self.sorts.take(starts) == Sort.DIGIT.value
-        is_number &= self.sorts.take(ends - 1) == Sort.DIGIT.value
+        is_number = self.sorts.take(starts) == CharacterClass.DIGIT.value
+        is_number &= self.sorts.take(ends - 1) == CharacterClass.DIGIT.value
         hashes = np.where(is_number, (ends - starts).astype(np.uint32), hashes)
         opens = np.flatnonzero(np.diff(rows, prepend=-1))
         before, reach = np.roll(hashes, 1), np.roll(starts, 1)
@@ -138,7 +138,7 @@ class Texts:
 
     def letter_runs(self) -> Spans:
         """Every four characters in a row, whatever their case, with all digits alike."""
-        return self._runs(np.where(self.sorts == Sort.DIGIT.value, np.uint32(9), self._letters), 4)
+        return self._runs(np.where(self.sorts == CharacterClass.DIGIT.value, np.uint32(9), self._letters), 4)
 
     def exact_runs(self) -> Spans:
         """Every three characters in a row, just as they are."""
@@ -146,7 +146,7 @@ class Texts:
 
     def shape_runs(self) -> Spans:
         """The look of every four characters in a row: `£999`, `a! A`."""
-        return self._runs(np.where(self.sorts == Sort.MARK.value, self._letters, self.sorts), 4)
+        return self._runs(np.where(self.sorts == CharacterClass.MARK.value, self._letters, self.sorts), 4)
 
     @cached_property
     def _single_spaced(self) -> tuple[Ints, Ints]:

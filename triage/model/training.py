@@ -6,7 +6,7 @@ import numpy as np
 
 from triage.model.arrays import Bools, Floats, Ints, sigmoid
 from triage.model.bayes import Counts, Weights, group_scores
-from triage.model.calibration import Calibration, boldness, calibrate
+from triage.model.calibration import Calibration, calibrate, logit_scale
 from triage.model.features import Features
 
 _FIRST_IMPORTANCE = 0.05
@@ -33,7 +33,7 @@ class Filter:
 
 
 @dataclass(frozen=True)
-class Doubts:
+class SuspectLabels:
     """The examples whose labels all the others contradict."""
 
     rows: Ints
@@ -54,7 +54,7 @@ class Doubts:
 @dataclass(frozen=True)
 class Trained:
     filter: Filter
-    doubts: Doubts
+    suspects: SuspectLabels
 
 
 def train(
@@ -94,8 +94,8 @@ def train(
     doubted = examples.take(rows := np.flatnonzero(against > _SUSPICIOUS))
     left_out = counts.left_out_weights(doubted, is_spam[rows], importance[rows])
     return Trained(
-        Filter(fitted.weights, calibration.scaled(boldness(is_spam, log_odds, others))),
-        Doubts(rows, against[rows], doubted, left_out, fitted),
+        Filter(fitted.weights, calibration.scaled(logit_scale(is_spam, log_odds, others))),
+        SuspectLabels(rows, against[rows], doubted, left_out, fitted),
     )
 
 

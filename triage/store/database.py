@@ -44,7 +44,7 @@ class _Busy(StoreError):
 
 
 @contextmanager
-def in_plain_words(path: Path) -> Iterator[None]:
+def translate_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except (DBAPIError, sqlite3.Error) as error:
@@ -87,14 +87,14 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """Lend a steady view of the data, which never waits for a writer."""
-        with in_plain_words(self.path), self._engine.begin() as connection:
+        with translate_errors(self.path), self._engine.begin() as connection:
             connection.exec_driver_sql("BEGIN")
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """Lend a transaction that is on the disk when the block ends, or undone if the block fails."""
-        with self._one_writer, in_plain_words(self.path), self._engine.begin() as connection:
+        with self._one_writer, translate_errors(self.path), self._engine.begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
@@ -102,7 +102,7 @@ class Database:
         if target.exists() and target.samefile(self.path):
             raise StoreError("A backup cannot replace the database itself. Choose another name.")
         try:
-            with tempfile.TemporaryDirectory(dir=target.parent) as folder, in_plain_words(target):
+            with tempfile.TemporaryDirectory(dir=target.parent) as folder, translate_errors(target):
                 draft = Path(folder, target.name)
                 draft.touch(mode=0o600)
                 with closing(self._connect()) as ours, closing(sqlite3.connect(draft)) as copy:
@@ -113,7 +113,7 @@ class Database:
 
     def forget_deleted(self) -> None:
         """Empty the write-ahead log, where deleted text would linger."""
-        with self._one_writer, in_plain_words(self.path), closing(self._connect()) as connection:
+        with self._one_writer, translate_errors(self.path), closing(self._connect()) as connection:
             connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
 
     def remove_migration_backups(self) -> None:
@@ -132,7 +132,7 @@ class Database:
         deadline = time.monotonic() + _WAIT_SECONDS
         while True:
             try:
-                with in_plain_words(self.path):
+                with translate_errors(self.path):
                     self._refuse_a_stranger()
                     return self._migrate()
             except _Busy:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, case, delete, exists, literal,
 from sqlalchemy.dialects.sqlite import insert
 
 from triage.message import Label
-from triage.store import numbers
+from triage.store import meta
 from triage.store.bulk import Ids, SomeIds, among, insert_rows, integer_columns
 from triage.store.schema import clicks, messages, placements, rules
 
@@ -80,7 +80,7 @@ def restore(connection: Connection, ids: SomeIds, earlier: Sequence[Click]) -> N
     connection.execute(delete(clicks).where(clicks.c.message_id.in_(among(ids))))
     alive = set(existing(connection, [click.message_id for click in earlier]).tolist())
     insert_rows(connection, insert(clicks), [click for click in earlier if click.message_id in alive])
-    numbers.bump(connection, numbers.Name.LABELS_REVISION)
+    meta.bump(connection, meta.Name.LABELS_REVISION)
 
 
 def sender_rules(connection: Connection) -> dict[str, Label]:
@@ -91,4 +91,4 @@ def set_rule(connection: Connection, address: str, label: Label | None) -> None:
     connection.execute(delete(rules).where(rules.c.address == address))
     if label:
         connection.execute(insert(rules).values(address=address, label=label.value))
-    numbers.bump(connection, numbers.Name.LABELS_REVISION)
+    meta.bump(connection, meta.Name.LABELS_REVISION)

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, func, null, select, text
 from sqlalchemy.dialects.sqlite import insert
 
 from triage.message import Kind, Message, address_of
-from triage.store import numbers
+from triage.store import meta
 from triage.store.bulk import Ids, SomeIds, among, insert_rows, integer_columns
 from triage.store.schema import contents, messages, placements, sources
 
@@ -37,7 +37,7 @@ class Listing(NamedTuple):
     date: datetime | None
 
 
-class Stored(NamedTuple):
+class StoredMessage(NamedTuple):
     id: int
     message: Message
     source: str
@@ -61,7 +61,7 @@ def add(connection: Connection, found: Sequence[Message], identities: Sequence[b
         bodies.append((last_id, message.text, message.raw))
     insert_rows(connection, insert(messages), heads)
     insert_rows(connection, insert(contents), bodies)
-    numbers.bump(connection, numbers.Name.MESSAGES_REVISION)
+    meta.bump(connection, meta.Name.MESSAGES_REVISION)
     return [id_of[identity] for identity in identities], new
 
 
@@ -81,7 +81,7 @@ def listings(connection: Connection, ids: SomeIds) -> dict[int, Listing]:
     }
 
 
-def load(connection: Connection, ids: SomeIds, *, with_raw: bool) -> list[Stored]:
+def load(connection: Connection, ids: SomeIds, *, with_raw: bool) -> list[StoredMessage]:
     """Return those of the messages that still exist, in the order asked."""
     others = placements.alias()
     first_source = select(func.min(others.c.source_id)).where(others.c.message_id == messages.c.id).scalar_subquery()
@@ -97,7 +97,9 @@ def load(connection: Connection, ids: SomeIds, *, with_raw: bool) -> list[Stored
         .where(messages.c.id.in_(among(ids)), placements.c.source_id == first_source)
     )
     found = {
-        number: Stored(number, Message(Kind(kind), body, sender, subject, _join_date(time, zone), raw=raw), path, place)
+        number: StoredMessage(
+            number, Message(Kind(kind), body, sender, subject, _join_date(time, zone), raw=raw), path, place
+        )
         for number, kind, sender, subject, time, zone, body, raw, path, place in connection.execute(query)
     }
     return [found[number] for number in map(int, ids) if number in found]

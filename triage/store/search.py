@@ -5,9 +5,9 @@ import re
 from sqlalchemy import Connection, Integer, column, func, or_, select, table, text
 
 from triage.message import UNSPACED
-from triage.store import numbers
+from triage.store import meta
 from triage.store.bulk import Ids, integer_columns
-from triage.store.numbers import Name
+from triage.store.meta import Name
 from triage.store.schema import contents, messages
 
 _VERSION = 1
@@ -20,35 +20,35 @@ _index = table("search", column("rowid", Integer), column("words"))
 
 def drop(connection: Connection) -> None:
     connection.execute(text("DROP TABLE IF EXISTS search"))
-    numbers.put(connection, Name.SEARCH_VERSION, 0)
+    meta.put(connection, Name.SEARCH_VERSION, 0)
 
 
 def is_behind(connection: Connection) -> bool:
     made = connection.scalar(text("SELECT 1 FROM sqlite_master WHERE name = 'search'"))
-    if not made or numbers.get(connection, Name.SEARCH_VERSION) != _VERSION:
+    if not made or meta.get(connection, Name.SEARCH_VERSION) != _VERSION:
         return True
-    return numbers.get(connection, Name.SEARCH_REACHED) < (connection.scalar(select(func.max(messages.c.id))) or 0)
+    return meta.get(connection, Name.SEARCH_REACHED) < (connection.scalar(select(func.max(messages.c.id))) or 0)
 
 
 def catch_up(connection: Connection) -> None:
     """Index one more slice of messages."""
     made = connection.scalar(text("SELECT 1 FROM sqlite_master WHERE name = 'search'"))
-    if not made or numbers.get(connection, Name.SEARCH_VERSION) != _VERSION:
+    if not made or meta.get(connection, Name.SEARCH_VERSION) != _VERSION:
         drop(connection)
         connection.execute(text("CREATE VIRTUAL TABLE search USING fts5(words, content='', columnsize=0)"))
-        numbers.put(connection, Name.SEARCH_VERSION, _VERSION)
-        numbers.put(connection, Name.SEARCH_REACHED, 0)
+        meta.put(connection, Name.SEARCH_VERSION, _VERSION)
+        meta.put(connection, Name.SEARCH_REACHED, 0)
     query = (
         select(messages.c.id, messages.c.sender, messages.c.subject, func.substr(contents.c.text, 1, _INDEXED_LENGTH))
         .join(contents)
-        .where(messages.c.id > numbers.get(connection, Name.SEARCH_REACHED))
+        .where(messages.c.id > meta.get(connection, Name.SEARCH_REACHED))
         .order_by(messages.c.id)
         .limit(_SLICE)
     )
     rows = [(number, _spaced("\n".join(filter(None, fields)))) for number, *fields in connection.execute(query)]
     if rows:
         connection.exec_driver_sql("INSERT INTO search (rowid, words) VALUES (?, ?)", rows)
-        numbers.put(connection, Name.SEARCH_REACHED, rows[-1][0])
+        meta.put(connection, Name.SEARCH_REACHED, rows[-1][0])
 
 
 def find(connection: Connection, wanted: str) -> Ids:

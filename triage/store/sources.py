@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, exists, func, select
 from sqlalchemy.dialects.sqlite import insert
 
 from triage.message import Label
-from triage.store import numbers, search
+from triage.store import meta, search
 from triage.store.bulk import Ids, among, insert_rows, integer_columns
 from triage.store.schema import clicks, contents, feature_blocks, messages, placements, rules, sources
 
@@ -79,4 +79,4 @@ def remove_everything(connection: Connection) -> None:
 
 def _note_removal(connection: Connection) -> None:
     search.drop(connection)  # the index cannot forget single messages, and must not keep their words
-    numbers.bump(connection, numbers.Name.MESSAGES_REVISION)
+    meta.bump(connection, meta.Name.MESSAGES_REVISION)

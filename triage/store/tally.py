@@ -4,7 +4,7 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
-from triage.store.database import in_plain_words
+from triage.store.database import translate_errors
 
 
 class Tally:
@@ -16,7 +16,7 @@ class Tally:
     def count(self, key: bytes) -> int:
         """Count one more of `key`, and return how many that makes."""
         upsert = "INSERT INTO seen VALUES (?, 1) ON CONFLICT (key) DO UPDATE SET times = times + 1"
-        with in_plain_words(self._folder):
+        with translate_errors(self._folder):
             self._connection.execute(upsert, (key,))
             return int(self._connection.execute("SELECT times FROM seen WHERE key = ?", (key,)).fetchone()[0])
 

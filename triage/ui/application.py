@@ -10,10 +10,13 @@ from pathlib import Path
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from triage.engine.core import Engine
 from triage.errors import TriageError
-from triage.inbox.service import Inbox
-from triage.ui import crashes, dialogs, icons, theme
-from triage.ui.main_window import MainWindow
+from triage.ui import theme
+from triage.ui.dialogs import boxes
+from triage.ui.widgets import icons
+from triage.ui.window import crashes
+from triage.ui.window.main_window import MainWindow
 
 
 def run(database: Path | None, files: Sequence[Path]) -> int:
@@ -25,11 +28,11 @@ def run(database: Path | None, files: Sequence[Path]) -> int:
     signal.signal(signal.SIGINT, lambda *_: application.closeAllWindows())
     while True:
         try:
-            window = MainWindow(Inbox(database))
+            window = MainWindow(Engine(database))
             break
         except TriageError as error:
             print(f"triage: {error}", file=sys.stderr)
-            if (database := dialogs.another_database(str(error))) is None:
+            if (database := boxes.another_database(str(error))) is None:
                 return 1
     window.show()
     window.transfers.offer_import(files)

@@ -13,7 +13,7 @@ from triage.errors import Cancelled, TriageError
 _Result = TypeVar("_Result")
 
 
-class Lane(QObject):
+class SerialWorker(QObject):
     """Jobs that run one at a time, in order. A job touches no widget; its `done` runs on the GUI thread."""
 
     failed = Signal(str)

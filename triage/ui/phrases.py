@@ -5,9 +5,9 @@ from datetime import datetime
 
 from PySide6.QtCore import QDate, QLocale, QTime
 
-from triage.inbox.browsing import Listing
-from triage.inbox.snapshot import Standing
-from triage.inbox.wording import percent
+from triage.actions.browsing import Listing
+from triage.actions.wording import percent
+from triage.engine.snapshot import MessageStatus
 from triage.message import Kind, Verdict
 
 KINDS = {Kind.SMS: "SMS", Kind.EMAIL: "Mail"}
@@ -22,21 +22,21 @@ def visible(text: str) -> str:
     return text.translate(_VISIBLE)
 
 
-def sorted_as(standing: Standing) -> Verdict:
-    return Verdict(standing.label) if standing.label else standing.verdict
+def sorted_as(status: MessageStatus) -> Verdict:
+    return Verdict(status.label) if status.label else status.verdict
 
 
-def badge(standing: Standing) -> str:
-    name = sorted_as(standing).title()
-    return name if standing.label or standing.verdict is Verdict.UNSURE else f"{name} {_sureness(standing)}"
+def badge(status: MessageStatus) -> str:
+    name = sorted_as(status).title()
+    return name if status.label or status.verdict is Verdict.UNSURE else f"{name} {_sureness(status)}"
 
 
-def headline(standing: Standing) -> str:
-    if standing.label:
-        return f"Marked as {standing.label}" + (" by you" if standing.is_click else " in its file")
-    if standing.verdict is not Verdict.UNSURE:
-        return f"{standing.verdict.title()}, {_sureness(standing)} sure"
-    return f"Unsure: {percent(standing.probability)} likely spam" if standing.log_odds else "Not sorted yet"
+def headline(status: MessageStatus) -> str:
+    if status.label:
+        return f"Marked as {status.label}" + (" by you" if status.is_user_label else " in its file")
+    if status.verdict is not Verdict.UNSURE:
+        return f"{status.verdict.title()}, {_sureness(status)} sure"
+    return f"Unsure: {percent(status.probability)} likely spam" if status.log_odds else "Not sorted yet"
 
 
 def short_date(date: datetime | None) -> str:
@@ -61,8 +61,8 @@ def gist(row: Listing) -> str:
     return visible(" — ".join(filter(None, (row.subject and row.subject[:200], row.preview)))) or "(no text)"
 
 
-def _sureness(standing: Standing) -> str:
-    return percent(max(standing.probability, 1 - standing.probability)).lstrip(">")
+def _sureness(status: MessageStatus) -> str:
+    return percent(max(status.probability, 1 - status.probability)).lstrip(">")
 
 
 def _local(date: datetime) -> tuple[QDate, QTime]:

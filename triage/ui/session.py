@@ -7,15 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from triage.inbox import browsing, housekeeping, searching, sitting
-from triage.inbox.browsing import Ids, View
-from triage.inbox.housekeeping import Source
-from triage.inbox.labelling import Edit, History
-from triage.inbox.service import Inbox
-from triage.inbox.sitting import Questions, Sitting
-from triage.inbox.snapshot import Snapshot
-from triage.inbox.wording import counted
-from triage.ui.background import Lane
+from triage.actions import browsing, housekeeping
+from triage.actions.browsing import Ids, View
+from triage.actions.housekeeping import Source
+from triage.actions.labelling import Edit, History
+from triage.actions.review import review_session
+from triage.actions.review.review_session import Questions, ReviewSession
+from triage.actions.wording import counted
+from triage.engine import search_index
+from triage.engine.core import Engine
+from triage.engine.snapshot import Snapshot
+from triage.ui.background import SerialWorker
 
 _POLL_MILLISECONDS = 1000
 _PATIENCE_SECONDS = 3
@@ -38,18 +40,18 @@ class Session(QObject):
     notice = Signal(object)
     failed = Signal(str)
 
-    def __init__(self, inbox: Inbox, parent: QObject) -> None:
+    def __init__(self, engine: Engine, parent: QObject) -> None:
         super().__init__(parent)
-        self.inbox = inbox
-        self.history = History(inbox)
-        self.sitting = Sitting()
-        self.snapshot = inbox.snapshot()
+        self.engine = engine
+        self.history = History(engine)
+        self.review_session = ReviewSession()
+        self.snapshot = engine.snapshot()
         self.counts = browsing.counts(self.snapshot)
         self.sources: list[Source] = []
         self.is_importing = False
-        self._lanes: list[Lane] = []
+        self._workers: list[SerialWorker] = []
         self._timers: list[QTimer] = []
-        self._writes, self._learning, self._watching, self._indexing = (self.lane() for _ in range(4))
+        self._writes, self._learning, self._watching, self._indexing = (self.worker() for _ in range(4))
         self._before_edits: Snapshot | None = None
         self._edits: list[tuple[str, Ids]] = []
         self._retrain_soon = self.timer(0, self._retrain)  # after the next message has been painted
@@ -60,11 +62,11 @@ class Session(QObject):
         self._watching.failed.connect(self._poll.stop)  # say it once, not every second
         self._load_sources()
 
-    def lane(self) -> Lane:
-        lane = Lane(self)
-        lane.failed.connect(self._report)
-        self._lanes.append(lane)
-        return lane
+    def worker(self) -> SerialWorker:
+        worker = SerialWorker(self)
+        worker.failed.connect(self._report)
+        self._workers.append(worker)
+        return worker
 
     def timer(self, milliseconds: int, work: Callable[[], None]) -> QTimer:
         """Return a timer for work that is put off a moment, and still counts as unfinished."""
@@ -75,20 +77,20 @@ class Session(QObject):
 
     @property
     def is_idle(self) -> bool:
-        return not (any(timer.isActive() for timer in self._timers) or any(lane.is_busy for lane in self._lanes))
+        return not (any(timer.isActive() for timer in self._timers) or any(worker.is_busy for worker in self._workers))
 
     def close(self) -> None:
         """Save every label that was given, and drop all other work."""
         for timer in (self._poll, *self._timers):
             timer.stop()
-        for lane in self._lanes:
-            lane.stop(finish_waiting=lane is self._writes)
-        self.inbox.closing.set()
+        for worker in self._workers:
+            worker.stop(finish_waiting=worker is self._writes)
+        self.engine.closing.set()
         self._writes.wait()
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        for lane in self._lanes:
-            lane.wait(max(deadline - time.monotonic(), 0))
-        self.inbox.close()
+        for worker in self._workers:
+            worker.wait(max(deadline - time.monotonic(), 0))
+        self.engine.close()
 
     def edit(self, make: Callable[[], Edit]) -> None:
         self._write(lambda: self.history.record(make()))
@@ -115,14 +117,16 @@ class Session(QObject):
     def _look_for_changes(self) -> None:
         if not (self._watching.is_busy or self._writes.is_busy):
             known = self.snapshot
-            self._watching.run(lambda: self.inbox.has_changed_since(known), lambda has: self.refresh() if has else None)
+            self._watching.run(
+                lambda: self.engine.has_changed_since(known), lambda has: self.refresh() if has else None
+            )
 
     def _current(self) -> Overview:
-        snapshot = self.inbox.snapshot()
+        snapshot = self.engine.snapshot()
         return snapshot, browsing.counts(snapshot)
 
     def _judged(self) -> Overview:
-        self.inbox.judged()
+        self.engine.train()
         return self._current()
 
     def _write(
@@ -143,18 +147,18 @@ class Session(QObject):
         self._writes.run(lambda: (work(), self._current()), written)
 
     def _take_back(self, edit: Edit) -> None:
-        self.sitting.take_back(edit.ids)
+        self.review_session.take_back(edit.ids)
         self.asking.emit()
 
     def _retrain(self) -> None:
         """Labels that arrive during a retraining are all taken in by the one after it."""
         self.learning.emit(True)
-        skipped = list(self.sitting.skipped)
+        skipped = list(self.review_session.skipped)
         self._learning.run_latest(self._judged, self._retrained)
-        self._learning.run(lambda: sitting.upcoming(self.inbox.snapshot(), skipped), self._ask)
+        self._learning.run(lambda: review_session.upcoming(self.engine.snapshot(), skipped), self._ask)
 
     def _ask(self, questions: Questions) -> None:
-        self.sitting.refill(questions, self.snapshot)
+        self.review_session.refill(questions, self.snapshot)
         self.asking.emit()
         self.learning.emit(self._learning.is_busy)
 
@@ -173,7 +177,7 @@ class Session(QObject):
         self.snapshot = snapshot.merged(earlier)
         if self.snapshot is not earlier:
             self.counts = counts if self.snapshot is snapshot else browsing.counts(self.snapshot)
-            if self.snapshot.state.revision.messages != earlier.state.revision.messages:
+            if self.snapshot.table.revision.messages != earlier.table.revision.messages:
                 self._load_sources()
             self.changed.emit()
 
@@ -182,11 +186,11 @@ class Session(QObject):
             self.sources = sources
             self.sources_changed.emit()
 
-        self._watching.run(lambda: housekeeping.sources(self.inbox), loaded)
+        self._watching.run(lambda: housekeeping.sources(self.engine), loaded)
 
     def _index_more(self, go_on: bool) -> None:
         if go_on and not self.is_importing:
-            self._indexing.run(lambda: searching.index_more(self.inbox), self._index_more)
+            self._indexing.run(lambda: search_index.index_more(self.engine), self._index_more)
 
     def _report(self, text: str) -> None:
         self.learning.emit(self._learning.is_busy)

@@ -6,19 +6,20 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
-from triage.inbox import labelling, searching
-from triage.inbox.evaluating import Result
-from triage.inbox.insights import FEWEST_OF_EACH, FEWEST_TO_COMPARE, HeldOut, Timeline
-from triage.inbox.state import State
-from triage.inbox.wording import counted
+from triage.actions import labelling
+from triage.actions.reports.evaluating import Result
+from triage.actions.reports.insights import FEWEST_OF_EACH, FEWEST_TO_COMPARE, HeldOut, Timeline
+from triage.actions.wording import counted
+from triage.engine import search_index
+from triage.engine.label_table import LabelTable
 from triage.message import Kind
 from triage.model.vocabulary import TellingWord
-from triage.ui.bar_list import Bar, BarList
 from triage.ui.insights.card import Card
 from triage.ui.insights.charts import LearningCurve, SpamOverTime
 from triage.ui.insights.cutoffs import ConfusionCard, CutoffsCard
 from triage.ui.session import Session
-from triage.ui.widgets import Text, column, row
+from triage.ui.widgets.bar_list import Bar, BarList
+from triage.ui.widgets.basic import Text, column, row
 
 _METHOD = (
     "Each labelled message was judged by a filter that had not seen it. "
@@ -31,19 +32,19 @@ class Board(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._lane = session, session.lane()
+        self._session, self._worker = session, session.worker()
         self._have = ""
         self.cutoffs, self.confusion = CutoffsCard(), ConfusionCard()
         self._curve, self._timeline = LearningCurve(), SpamOverTime()
         self.spam_words, self.ham_words = BarList("Words of spam"), BarList("Words of ham")
-        self.senders, self.rivals = BarList("Top senders of spam"), BarList("Models compared")
+        self.senders, self.comparison = BarList("Top senders of spam"), BarList("Models compared")
         self.curve = Card("Learning curve", "Per cent judged wrong, by the number of labels learned from.", self._curve)
         caption = "The most telling each way, and how many labelled spam : ham hold them."
         self.words = Card("Telling words", caption, row(self.spam_words, self.ham_words))
         self.timeline = Card("Spam over time", "Spam at the foot of each bar, and all else above it.", self._timeline)
         self.top_senders = Card("Top senders of spam", "By labels and verdicts together.", self.senders)
         caption = "Mistakes on one fifth of the labels, after learning from the rest. Shorter is better."
-        self.models = Card("Beside the textbook models", caption, self.rivals)
+        self.models = Card("Beside the textbook models", caption, self.comparison)
 
         pairs = (self.confusion, self.curve), (self.words, self.models), (self.timeline, self.top_senders)
         self._pairs = [row(*pair, spacing=14) for pair in pairs]
@@ -51,7 +52,7 @@ class Board(QWidget):
             card.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.setLayout(column(Text(_METHOD, "quiet"), self.cutoffs, *self._pairs, spacing=14))
         self.cutoffs.changed.connect(self.confusion.show_cells)
-        self.cutoffs.chosen.connect(lambda new: session.change(partial(labelling.set_cutoffs, session.inbox, new)))
+        self.cutoffs.chosen.connect(lambda new: session.change(partial(labelling.set_cutoffs, session.engine, new)))
         self.confusion.messages_chosen.connect(self.messages_chosen)
         for bars in (self.spam_words, self.ham_words, self.senders):
             bars.chosen.connect(self._search)
@@ -63,8 +64,8 @@ class Board(QWidget):
                 pair.setStretch(place, is_wide)
             pair.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
 
-    def start(self, state: State, kind: Kind) -> None:
-        self._have = "You have {:,} spam and {:,} ham.".format(*state.label_counts(kind))
+    def start(self, table: LabelTable, kind: Kind) -> None:
+        self._have = "You have {:,} spam and {:,} ham.".format(*table.label_counts(kind))
         for card in (self.cutoffs, self.confusion, self.curve, self.words, self.models):
             card.say_instead("Measuring…")
 
@@ -75,7 +76,7 @@ class Board(QWidget):
         for card in (self.cutoffs, self.confusion, self.curve):
             card.say_instead(None if held_out else self._too_few(FEWEST_OF_EACH))
 
-    def show_words_and_rivals(self, found: tuple[list[TellingWord], list[Result]]) -> None:
+    def show_words_and_comparison(self, found: tuple[list[TellingWord], list[Result]]) -> None:
         words, results = found
         longest = max((abs(word.information) for word in words), default=1)
         bars = [
@@ -89,7 +90,7 @@ class Board(QWidget):
         if results:
             mistakes["Calling everything ham"] = results[0].report.spam_caught + results[0].report.spam_missed
             most, judged = max(mistakes.values()), results[0].held_out
-            self.rivals.show_bars(
+            self.comparison.show_bars(
                 [Bar(name, f"{count:,} of {judged:,}", count / most) for name, count in mistakes.items()]
             )
         self.models.say_instead(None if results else self._too_few(FEWEST_TO_COMPARE))
@@ -107,8 +108,8 @@ class Board(QWidget):
         return f"Too few labels for a sound figure: it takes {fewest} different spam and {fewest} ham. {self._have}"
 
     def _search(self, term: str) -> None:
-        work = partial(searching.find, self._session.inbox, f'"{term}"')
-        self._lane.run_latest(work, lambda ids: self.messages_chosen.emit(ids, f"With “{term}”"))
+        work = partial(search_index.find, self._session.engine, f'"{term}"')
+        self._worker.run_latest(work, lambda ids: self.messages_chosen.emit(ids, f"With “{term}”"))
 
 
 def _model_name(model: str) -> str:

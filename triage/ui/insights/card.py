@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
-from triage.ui.widgets import STRETCH, Text, column, panel
+from triage.ui.widgets.basic import STRETCH, Text, column, panel
 
 
 class Card(QFrame):

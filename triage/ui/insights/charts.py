@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QFontMetrics
 from PySide6.QtWidgets import QWidget
 
-from triage.inbox.insights import HeldOut, Timeline
+from triage.actions.reports.insights import HeldOut, Timeline
 from triage.model.arrays import logit
-from triage.model.judge import Cutoffs
+from triage.model.scorer import Cutoffs
 from triage.ui import theme
-from triage.ui.widgets import row
+from triage.ui.widgets.basic import row
 
 _REACH = 10  # log odds; scores beyond it share the outermost bar
 _FARTHEST_CUTOFF = logit(0.999)

@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout
 
-from triage.inbox.browsing import Ids
-from triage.inbox.insights import HeldOut
-from triage.inbox.state import VERDICT_OF
+from triage.actions.browsing import Ids
+from triage.actions.reports.insights import HeldOut
+from triage.engine.label_table import VERDICT_OF
 from triage.message import Label
-from triage.model.judge import DEFAULT_CUTOFFS, PRESETS, Cutoffs
+from triage.model.scorer import DEFAULT_CUTOFFS, PRESETS, Cutoffs
 from triage.ui.insights.card import Card
 from triage.ui.insights.charts import ScoreHistogram
-from triage.ui.widgets import STRETCH, Button, Line, Text, row
+from triage.ui.widgets.basic import STRETCH, Button, Line, Text, row
 
 
 class CutoffsCard(Card):

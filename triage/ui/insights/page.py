@@ -7,11 +7,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
-from triage.inbox import insights
+from triage.actions.reports import insights
 from triage.message import Kind
 from triage.ui import phrases
 from triage.ui.session import Session
-from triage.ui.widgets import STRETCH, Button, Line, column, row, rule, scrolling
+from triage.ui.widgets.basic import STRETCH, Button, Line, column, row, rule, scrolling
 
 if TYPE_CHECKING:
     from triage.ui.insights.board import Board
@@ -22,7 +22,7 @@ class InsightsPage(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._lane = session, session.lane()
+        self._session, self._worker = session, session.worker()
         self._build_soon = session.timer(30, self._build)  # after the page has been painted
         self._kind: Kind | None = None
         self._measured: tuple[Kind, bytes] | None = None
@@ -48,29 +48,31 @@ class InsightsPage(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        snapshot, inbox = self._session.snapshot, self._session.inbox
-        kinds = snapshot.state.kinds
+        snapshot, engine = self._session.snapshot, self._session.engine
+        kinds = snapshot.table.kinds
         if not (self.isVisible() and kinds):
             return
         if self.board is None:
             self.activity.setText("Measuring…")
             self._build_soon.start()
             return
-        best_known = max(kinds, key=lambda kind: min(snapshot.state.label_counts(kind)))
+        best_known = max(kinds, key=lambda kind: min(snapshot.table.label_counts(kind)))
         kind = self._kind if self._kind and self._kind in kinds else best_known
         for one, button in self.kinds.items():
             button.setHidden(len(kinds) < 2)
             button.setChecked(one is kind)
         board = self.board
-        board.cutoffs.show_cutoffs(snapshot.state.cutoffs)
-        if self._measured != (measured := (kind, snapshot.state.labels.tobytes())):  # not when only a cut-off has moved
+        board.cutoffs.show_cutoffs(snapshot.table.cutoffs)
+        if self._measured != (measured := (kind, snapshot.table.labels.tobytes())):  # not when only a cut-off has moved
             self._measured = measured
             self.activity.setText("Measuring…")
-            board.start(snapshot.state, kind)
-            self._lane.run_latest(partial(insights.held_out, inbox, kind), board.show_held_out)
-            self._lane.run(partial(insights.words_and_rivals, inbox, snapshot, kind), board.show_words_and_rivals)
-        self._lane.run(
-            lambda: (insights.timeline(snapshot, kind), insights.top_senders(inbox, snapshot, kind)), self._finish
+            board.start(snapshot.table, kind)
+            self._worker.run_latest(partial(insights.held_out, engine, kind), board.show_held_out)
+            self._worker.run(
+                partial(insights.words_and_comparison, engine, snapshot, kind), board.show_words_and_comparison
+            )
+        self._worker.run(
+            lambda: (insights.timeline(snapshot, kind), insights.top_senders(engine, snapshot, kind)), self._finish
         )
 
     def _build(self) -> None:
@@ -86,4 +88,4 @@ class InsightsPage(QWidget):
     def _finish(self, result: tuple[insights.Timeline | None, list[tuple[str, int]]]) -> None:
         assert self.board
         self.board.show_spam_received(*result)
-        self.activity.setText("Measuring…" if self._lane.is_busy else "")
+        self.activity.setText("Measuring…" if self._worker.is_busy else "")

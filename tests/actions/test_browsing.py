@@ -1,0 +1,93 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.support import store, store_texts, texts, write_table
+from triage.actions import exporting, housekeeping, labelling
+from triage.actions.browsing import Browser, Order, Query, View
+from triage.actions.reports import insights
+from triage.engine import search_index
+from triage.engine.core import Engine
+from triage.errors import TriageError
+from triage.message import Kind, Label
+from triage.model.scorer import PRESETS
+
+TEXTS = ["Don't be late", "mail a@b.example OR NOT", "明天去车站", "ok 🎉", "Café near NEAR(x)", 'say "hi" 100%']
+
+
+@pytest.mark.parametrize(
+    ("wanted", "place"),
+    [
+        ("don't", 0),
+        ("LAT", 0),
+        ("a@b.example", 1),
+        ("OR", 1),
+        ("车站", 2),
+        ("ok", 3),
+        ("🎉", 3),
+        ("cafe", 4),
+        ("NEAR(", 4),
+        ("%", 5),
+        ('"say hi"', 5),
+        ("ok 🎉", 3),
+    ],
+)
+def test_search_finds_what_people_type(engine, tmp_path, wanted, place):
+    store_texts(engine, tmp_path, *TEXTS)
+    assert texts(engine, search_index.find(engine, wanted)) == [TEXTS[place]]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.text("\"*^:-+(){} '\\\0\ud800aNOT中_\u0301", min_size=1))
+def test_no_search_is_a_syntax_error(taught, wanted):
+    assert set(search_index.find(taught, wanted)) <= set(range(1, 121))
+
+
+def test_views_go_by_label_then_verdict_and_orders_hold(engine, tmp_path):
+    (path := tmp_path / "a.csv").write_text(
+        "label,sender,date,text\nham,cy,2024-03-01,beta\nspam,Al,2024-05-01,gamma\n,bo,2024-04-01,Alpha\n"
+    )
+    store(engine, path)
+
+    def select(**query):
+        return Browser(engine).select(engine.retrain(), Query(**query)).tolist()
+
+    assert [select(view=view) for view in (View.HAM, View.SPAM, View.UNSURE)] == [[1], [2], [3]]
+    assert select(order=Order.DATE, descending=True) == select(order=Order.SENDER) == [2, 3, 1]
+    assert (select(order=Order.SUBJECT), select(order=Order.SCORE)) == ([3, 1, 2], [1, 3, 2])
+
+
+def test_the_block_list_holds_only_senders_of_nothing_but_spam(engine, tmp_path):
+    table = [("spam", "111", "win"), ("spam", "222", "cash"), ("ham", "222", "hi"), ("spam", "333", "free")]
+    store(engine, write_table(tmp_path / "a.csv", table))
+    labelling.set_rule(engine, "333", Label.HAM)
+    exporting.export(engine, snapshot := engine.retrain(), snapshot.table.ids, out := tmp_path / "block.txt")
+    assert out.read_text() == "111\n"
+
+
+def test_nothing_overwrites_a_source_or_the_database(taught, tmp_path):
+    source, snapshot = tmp_path / "taught.csv", taught.retrain()
+    before = source.read_bytes()
+    with pytest.raises(TriageError, match="left as it is"):
+        exporting.export(taught, snapshot, snapshot.table.ids[:1], source)
+    with pytest.raises(TriageError, match="left as it is"):
+        housekeeping.back_up(taught, taught.path)
+    assert source.read_bytes() == before
+
+
+def test_a_backup_opens_with_the_same_scores(taught, tmp_path):
+    labelling.label(taught, [100], Label.HAM)
+    housekeeping.back_up(taught, tmp_path / "copy.db")
+    with Engine(tmp_path / "copy.db") as copy:
+        assert copy.retrain().scores.log_odds.tolist() == taught.retrain().scores.log_odds.tolist()
+
+
+def test_insights_are_never_scored_on_what_was_trained_on(engine, tmp_path):
+    """Labels given at random can only be remembered, so an honest score is no better than chance."""
+    table = [
+        (["ham", "spam"][number % 2], "", f"{hash((number, 1)):x} w{hash((number, 2)):x}") for number in range(150)
+    ]
+    store(engine, write_table(tmp_path / "a.csv", table * 2))
+    held_out = insights.held_out(engine, Kind.SMS)
+    assert 0.35 < held_out.curve[-1][1] < 0.65
+    assert sum(map(len, held_out.cells(PRESETS["Strict"]).values())) == 300

@@ -1,0 +1,144 @@
+"""Views, search and order: from a question about the messages to a list of ids."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from triage.engine.core import Engine
+from triage.engine.label_table import LabelTable
+from triage.engine.search_index import find
+from triage.engine.snapshot import Snapshot
+from triage.errors import Cancelled
+from triage.model.arrays import Bools, Ints
+from triage.store import messages, sources
+from triage.store.bulk import Ids as Ids
+from triage.store.bulk import SomeIds
+from triage.store.messages import Listing as Listing
+from triage.store.messages import StoredMessage as StoredMessage
+
+_LOADED_AT_ONCE = 200
+
+
+class View(Enum):
+    QUESTIONS = auto()  # one of each wording among the unsure
+    UNSURE = auto()
+    SPAM = auto()
+    HAM = auto()
+    ALL = auto()
+    SUSPECTS = auto()
+
+
+class Order(Enum):
+    DATE = auto()
+    SCORE = auto()
+    SENDER = auto()
+    SUBJECT = auto()
+    IMPORTED = auto()
+
+
+class Query(NamedTuple):
+    view: View = View.ALL
+    source_id: int | None = None
+    among: Ids | None = None
+    search: str = ""
+    order: Order = Order.IMPORTED
+    descending: bool = False
+    pinned: Ids | None = None  # stay listed although they have left the view
+
+
+def in_view(snapshot: Snapshot, view: View) -> Bools:
+    if view is View.ALL:
+        return np.ones(len(snapshot.table.ids), bool)
+    if view is View.QUESTIONS:
+        judged = snapshot.trained
+        if judged is None or judged.table.catalog is not snapshot.table.catalog:
+            return in_view(snapshot, View.UNSURE)
+        return snapshot.table.mask(snapshot.table.ids[judged.feature_cache.distinct(in_view(snapshot, View.UNSURE))])
+    if view is View.SUSPECTS:
+        return snapshot.table.mask(snapshot.suspects)
+    members: Bools = snapshot.sorted_as == {View.SPAM: 1, View.UNSURE: 0, View.HAM: -1}[view]
+    return members
+
+
+def counts(snapshot: Snapshot) -> dict[View, int]:
+    return {view: int(np.count_nonzero(in_view(snapshot, view))) for view in View}
+
+
+class Browser:
+    """Answers queries. It remembers what only an import or a removal can change."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._orders: dict[Order, tuple[int, Ints]] = {}  # each with the revision of the messages
+        self._found: dict[tuple[int, int | None, str], Bools] = {}
+
+    def select(self, snapshot: Snapshot, query: Query) -> Ids:
+        table = snapshot.table
+        wanted = in_view(snapshot, query.view) & self._matching(table, query.source_id, query.search.strip())
+        if query.among is not None:
+            wanted &= table.mask(query.among)
+        if query.pinned is not None:
+            wanted[table.rows(query.pinned)] = True
+        if query.view is View.SUSPECTS:
+            rows = table.rows(snapshot.suspects)
+        elif query.order is Order.SCORE:
+            rows = np.flatnonzero(wanted)
+            rows = rows[np.lexsort((snapshot.scores.log_odds[rows], snapshot.sorted_as[rows]))]
+        else:
+            rows = self._ordered(table, query.order)
+        rows = rows[wanted[rows]]
+        return table.ids[rows[::-1] if query.descending and query.view is not View.SUSPECTS else rows]
+
+    def sort_ahead(self, snapshot: Snapshot) -> None:
+        """Work out the slow orders before they are asked for. This may run beside `select`."""
+        for order in (Order.SENDER, Order.SUBJECT):
+            self._ordered(snapshot.table, order)
+
+    def _ordered(self, table: LabelTable, order: Order) -> Ints:
+        if order is Order.IMPORTED:
+            return np.arange(len(table.ids))
+        if (known := self._orders.get(order)) and known[0] == table.revision.messages:
+            return known[1]
+        rows: Ints
+        if order is Order.DATE:
+            # Newest first is the usual direction, and should leave undated messages in their file's order.
+            rows = np.argsort(-table.catalog.timestamps, kind="stable")[::-1]
+        else:
+            with self._engine.database.reading() as connection:
+                rows = table.rows(messages.in_order_of(connection, "sender" if order is Order.SENDER else "subject"))
+        self._orders[order] = table.revision.messages, rows
+        return rows
+
+    def _matching(self, table: LabelTable, source_id: int | None, wanted: str) -> Bools:
+        if (key := (table.revision.messages, source_id, wanted)) not in self._found:
+            matching = np.ones(len(table.ids), bool)
+            if wanted:
+                matching &= table.mask(find(self._engine, wanted))
+            if source_id is not None:
+                with self._engine.database.reading() as connection:
+                    matching &= table.mask(sources.message_ids(connection, source_id))
+            self._found = {key: matching}
+        return self._found[key]
+
+
+def listings(engine: Engine, ids: SomeIds) -> dict[int, Listing]:
+    with engine.database.reading() as connection:
+        return messages.listings(connection, ids)
+
+
+def load(engine: Engine, ids: SomeIds, *, with_raw: bool = False) -> Iterator[StoredMessage]:
+    step = _LOADED_AT_ONCE // 20 if with_raw else _LOADED_AT_ONCE  # a mail may run to many megabytes
+    for start in range(0, len(ids), step):
+        if engine.closing.is_set():
+            raise Cancelled
+        with engine.database.reading() as connection:
+            stored = messages.load(connection, ids[start : start + step], with_raw=with_raw)
+        yield from stored
+
+
+def senders(engine: Engine, ids: SomeIds) -> dict[str, int]:
+    """Count the messages of each address among these."""
+    with engine.database.reading() as connection:
+        return messages.addresses(connection, ids)

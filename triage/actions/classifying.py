@@ -1,0 +1,52 @@
+"""Judge messages without storing them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+
+import numpy as np
+
+from triage.actions import labelling
+from triage.actions.records import Record, record
+from triage.engine.batches import prepared
+from triage.engine.core import Engine
+from triage.engine.label_table import SIGN_OF, VERDICT_OF
+from triage.engine.snapshot import MessageStatus
+from triage.formats import Entry, Problem, Skipped
+from triage.message import Kind, Message, address_of
+from triage.model.arrays import Signs, sigmoid
+from triage.model.scorer import Scores
+
+
+class Classifier:
+    """Trains once for each kind of message, when it first meets one."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.scorer_for = cache(engine.scorer_for)
+        self.table = engine.snapshot().table
+        self.kinds_met: set[Kind] = set()
+        self._rules = labelling.rules(engine)
+
+    def rules_on(self, messages: list[Message]) -> Signs:
+        if not self._rules:
+            return np.zeros(len(messages), np.int8)
+        return np.array([SIGN_OF[self._rules.get(address_of(message.sender))] for message in messages], np.int8)
+
+    def statuses(self, scores: Scores) -> list[MessageStatus]:
+        verdicts = map(VERDICT_OF.__getitem__, scores.verdicts(self.table.cutoffs).tolist())
+        rows = zip(verdicts, scores.log_odds.tolist(), sigmoid(scores.log_odds).tolist(), strict=True)
+        return [MessageStatus(None, False, *row) for row in rows]
+
+    def records(
+        self, source: str, entries: Iterable[Entry], note: Callable[[Skipped | Problem], None]
+    ) -> Iterator[Record]:
+        """Yield a record for every message, in order. Its label is the file's own mark."""
+        position = 0
+        for _, (messages, _, found) in prepared(entries, note):
+            log_odds, has_support = scores = Scores(np.zeros(len(messages)), np.zeros(len(messages), bool))
+            rules = self.rules_on(messages)
+            for places, features in found:
+                self.kinds_met.add(features.kind)
+                log_odds[places], has_support[places] = self.scorer_for(features.kind).scores(features, rules[places])
+            for message, status in zip(messages, self.statuses(scores), strict=True):
+                yield record(None, source, position, message, status) | {"label": message.imported_label}
+                position += 1

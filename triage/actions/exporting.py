@@ -1,0 +1,62 @@
+"""Write sorted messages, or their senders, to a file."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from triage import formats
+from triage.actions import browsing
+from triage.actions.records import stored_records
+from triage.actions.wording import counted
+from triage.engine.core import Engine
+from triage.engine.snapshot import Snapshot
+from triage.errors import Cancelled, TriageError
+from triage.formats import Exported, ExportRow
+from triage.message import Label
+from triage.store import labels, sources
+from triage.store.bulk import Ids
+
+BLOCK_LIST_SUFFIX = ".txt"
+
+
+def export(
+    engine: Engine, snapshot: Snapshot, ids: Ids, path: Path, go_on: Callable[[float], bool] = lambda share: True
+) -> str:
+    """Write the format that the suffix names, and say what was written."""
+    refuse_to_overwrite_input(engine, path)
+    if path.suffix.lower() == BLOCK_LIST_SUFFIX:
+        return _describe(formats.export_senders(path, spam_only_senders(engine, snapshot, ids)), "sender", path)
+
+    def rows() -> Iterator[ExportRow]:
+        found = stored_records(engine, snapshot, ids, with_raw=path.suffix.lower() == ".mbox")
+        for done, (stored, record) in enumerate(found):
+            if done % 200 == 0 and not go_on(done / len(ids)):
+                raise Cancelled
+            yield ExportRow(stored.message, record["label"], record["verdict"], record)
+
+    return _describe(formats.export(path, rows()), "message", path)
+
+
+def spam_only_senders(engine: Engine, snapshot: Snapshot, ids: Ids) -> list[str]:
+    """Of the senders of these messages, list those of whom every stored message is spam."""
+    every, is_spam = snapshot.table.ids, snapshot.sorted_as > 0
+    with engine.database.reading() as connection:
+        trusted = {address for address, label in labels.sender_rules(connection).items() if label is Label.HAM}
+    accused = browsing.senders(engine, every[is_spam & snapshot.table.mask(ids)])
+    return sorted(accused.keys() - browsing.senders(engine, every[~is_spam]).keys() - trusted)
+
+
+def refuse_to_overwrite_input(engine: Engine, path: Path) -> None:
+    if not path.exists():
+        return
+    with engine.database.reading() as connection:
+        inputs = [engine.path, *(Path(source.path) for source in sources.every(connection))]
+    target = path.resolve()
+    if any(given.is_absolute() and target.is_relative_to(given.resolve()) for given in inputs):
+        raise TriageError(
+            f"{path} is the database or a file that you imported, and is left as it is. Choose another name."
+        )
+
+
+def _describe(exported: Exported, noun: str, path: Path) -> str:
+    said = f"Wrote {counted(exported.written, noun)} to {path.name}."
+    return f"{said} Left out {exported.left_out:,} that this format cannot hold." if exported.left_out else said

@@ -1,0 +1,40 @@
+"""Sources, backups and erasing."""
+
+from pathlib import Path
+
+from triage.actions.exporting import refuse_to_overwrite_input
+from triage.actions.importing import SAMPLES_PATH
+from triage.engine import feature_cache
+from triage.engine.core import Engine
+from triage.errors import TriageError
+from triage.store import sources as stored
+from triage.store.sources import Source as Source
+
+
+def sources(engine: Engine) -> list[Source]:
+    with engine.database.reading() as connection:
+        return stored.every(connection)
+
+
+def remove_source(engine: Engine, source_id: int) -> int:
+    """Remove a source with all that it taught, and count the messages that went. Its file is not touched."""
+    with engine.database.writing() as connection:
+        source = next((source for source in stored.every(connection) if source.id == source_id), None)
+        if source is None:
+            raise TriageError(f"There is no source {source_id}.")
+        removed = stored.remove(connection, source_id, with_rules=source.path == SAMPLES_PATH)
+        feature_cache.forget(connection, removed)
+    engine.database.forget_deleted()
+    return len(removed)
+
+
+def back_up(engine: Engine, target: Path) -> None:
+    refuse_to_overwrite_input(engine, target)
+    engine.database.back_up(target)
+
+
+def erase_everything(engine: Engine) -> None:
+    with engine.database.writing() as connection:
+        stored.remove_everything(connection)
+    engine.database.forget_deleted()
+    engine.database.remove_migration_backups()

@@ -1,0 +1,60 @@
+"""An import in a process of its own. On a thread, it would keep the interpreter's lock from a window's every paint."""
+
+import signal
+import sys
+import traceback
+from collections.abc import Sequence
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from triage.actions import importing
+from triage.actions.importing import ProgressCallback, Request, Summary
+from triage.engine.core import Engine
+from triage.engine.workers import SPAWN, ChildDied, init_worker
+from triage.errors import Cancelled
+
+_POLL_SECONDS, _PATIENCE_SECONDS = 0.05, 2
+
+
+def run(engine: Engine, requests: Sequence[Request], watch: ProgressCallback) -> Summary:
+    """Do as `importing.run` does."""
+    ours, theirs = SPAWN.Pipe()
+    child = SPAWN.Process(target=_serve, args=(engine.path, requests, theirs))
+    with theirs:
+        child.start()
+    try:
+        while not engine.closing.is_set():
+            match ours.recv() if ours.poll(_POLL_SECONDS) else None:
+                case (share, summary):
+                    ours.send(watch(share, summary))
+                case Summary() as summary:
+                    return summary
+                case Exception() as error:
+                    raise error
+        raise Cancelled
+    except (EOFError, ConnectionError) as error:
+        raise ChildDied from error
+    finally:
+        child.terminate()
+        child.join(_PATIENCE_SECONDS)
+        child.kill()
+        child.join()
+        ours.close()
+
+
+def _serve(database: Path, requests: Sequence[Request], parent: Connection) -> None:
+    def watch(share: float, summary: Summary) -> bool:
+        parent.send((share, summary))
+        return bool(parent.recv())
+
+    init_worker()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # by unwinding, so that temporary copies are removed
+    outcome: Summary | Exception
+    try:
+        with Engine(database, create=False) as engine:
+            outcome = importing.run(engine, requests, watch)
+    except Exception as error:
+        vars(error)["frames_elsewhere"] = traceback.format_tb(error.__traceback__)  # for the log of faults
+        outcome = error
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    parent.send(outcome)

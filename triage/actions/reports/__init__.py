@@ -1,0 +1,1 @@
+"""Measurements of the filter, for Insights and `triage evaluate`."""

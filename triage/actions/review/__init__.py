@@ -1,0 +1,1 @@
+"""Review: which messages to ask about, and one run of questions."""

@@ -1,0 +1,102 @@
+"""From the stored labels to a judge for each kind of message."""
+
+import os
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from triage.engine.feature_cache import FeatureCache
+from triage.engine.label_table import LabelTable
+from triage.message import Kind
+from triage.model import starter
+from triage.model.arrays import Bools, Floats, Ints
+from triage.model.features import Features
+from triage.model.scorer import Corrections, Scorer, Scores
+from triage.model.training import Filter, SuspectLabels, examples_among, train, unlabelled_wanted
+
+MOST_EXAMPLES = 25_000  # of each class and kind, which bounds the time and memory of training
+_FEWEST_TO_SUSPECT = 10  # labels of each class
+
+
+@dataclass(frozen=True)
+class TrainedModel:
+    """What the labels of one kind of message teach."""
+
+    scorer: Scorer
+    examples: Ints  # the rows trained on
+    suspects: SuspectLabels | None  # about their labels
+
+
+def fit(kind: Kind, table: LabelTable, feature_cache: FeatureCache) -> TrainedModel:
+    of_kind, is_spam = table.of_kind(kind), table.labels > 0
+    labelled = np.flatnonzero(of_kind & (table.labels != 0))
+    clicked = labelled[table.is_user_label[labelled]]
+    corrections = Corrections(kind, table.ids[clicked], feature_cache.sketches(clicked), table.labels[clicked])
+    chosen = choose_examples(labelled, table, feature_cache)
+    prior = _starter(kind) if uses_starter() and len(chosen) < starter.WASHED_OUT_AT else None
+    if len(set(is_spam[chosen])) < 2:
+        return TrainedModel(Scorer(starter_filter(kind), None, corrections), chosen, None)
+
+    rows, examples = feature_cache.take(kind, chosen)
+    unlabelled = unlabelled_sample(kind, table, feature_cache, unlabelled_wanted(is_spam[rows]))
+    own = train(examples, is_spam[rows], unlabelled)
+    helped = train(examples, is_spam[rows], unlabelled, prior.prior(len(rows))) if prior else own
+    return TrainedModel(Scorer(helped.filter, own.filter, corrections), rows, own.suspects)
+
+
+def choose_examples(labelled: Ints, table: LabelTable, feature_cache: FeatureCache) -> Ints:
+    """Drop copies. Past the limit, keep the clicks and then the newest."""
+    is_spam = table.labels > 0
+    clicks_first = labelled[np.argsort(~table.is_user_label[labelled], kind="stable")]
+    rows = examples_among(clicks_first, feature_cache.copy_keys, is_spam)
+    rows = rows[np.lexsort((-table.catalog.timestamps[rows], ~table.is_user_label[rows]))]
+    return np.concatenate([rows[is_spam[rows] == side][:MOST_EXAMPLES] for side in (False, True)])
+
+
+def unlabelled_sample(kind: Kind, table: LabelTable, feature_cache: FeatureCache, count: int) -> Features:
+    return feature_cache.take(kind, feature_cache.distinct(table.of_kind(kind) & (table.labels == 0))[:count])[1]
+
+
+def score_all(models: dict[Kind, TrainedModel], table: LabelTable, feature_cache: FeatureCache) -> Scores:
+    log_odds: Floats = np.zeros(len(table.ids))
+    has_support: Bools = np.zeros(len(table.ids), bool)
+
+    def score(rows: Ints, features: Features) -> None:
+        log_odds[rows], has_support[rows] = models[features.kind].scorer.scores(features, table.rules[rows])
+
+    for kind in models:
+        feature_cache.each(kind, score)
+    return Scores(log_odds, has_support)
+
+
+def suspects(models: dict[Kind, TrainedModel], table: LabelTable, feature_cache: FeatureCache) -> dict[int, int]:
+    """Return the rows whose labels the others contradict, worst first, each with its place in its lesson's doubts.
+
+    Copies share the place of the one that was trained on.
+    """
+    found: list[tuple[float, int, int]] = []
+    keys = feature_cache.copy_keys
+    for kind, model in models.items():
+        if model.suspects and min(table.label_counts(kind)) >= _FEWEST_TO_SUSPECT:
+            doubted = model.examples[model.suspects.rows]
+            place_of = {(keys[row], table.labels[row]): place for place, row in enumerate(doubted)}
+            labelled = np.flatnonzero(table.of_kind(kind) & (table.labels != 0))
+            for row in labelled[np.isin(keys[labelled], keys[doubted])].tolist():
+                if (place := place_of.get((keys[row], table.labels[row]))) is not None:
+                    found.append((-model.suspects.against[place], row, place))
+    return {row: place for _, row, place in sorted(found)}
+
+
+def uses_starter() -> bool:
+    return os.environ.get("TRIAGE_STARTER", "").lower() != "off"
+
+
+def starter_filter(kind: Kind) -> Filter | None:
+    return _starter(kind).alone() if uses_starter() else None
+
+
+@cache
+def _starter(kind: Kind) -> starter.Starter:
+    return starter.from_bytes((files("triage.resources") / "starter.npz").read_bytes(), kind)

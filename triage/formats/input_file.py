@@ -1,0 +1,204 @@
+"""One file to be read, whether it lies on disk or inside an archive."""
+
+import io
+import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import IO, TYPE_CHECKING, TextIO
+
+from triage.formats import limits, marks
+from triage.formats.charsets import encoding_of
+from triage.formats.entries import Columns, TableInfo, UnknownFormat
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+HEAD_BYTES = 65_536
+_BYTE_ORDER_MARKS = ((BOM_UTF8, "utf-8-sig"), (BOM_UTF16_LE, "utf-16"), (BOM_UTF16_BE, "utf-16"))
+
+Stream = IO[bytes] | io.BufferedIOBase
+Opener = Callable[[str], IO[bytes] | None]
+
+
+class Findings:
+    """What readers learn on the way, beside the messages."""
+
+    def __init__(self, picks: Columns | None) -> None:
+        self.picks = picks or Columns()
+        self.formats: list[str] = []
+        self.has_junk_folder = False
+        self.table: TableInfo | None = None
+        self.may_unpack = 0  # bytes that the archive being read may still expand to
+        self.share_read: float | None = None  # from a reader whose place in the file says nothing of its progress
+
+    def note_folders(self, folders: tuple[str, ...]) -> None:
+        self.has_junk_folder |= marks.of_folders(folders) == marks.JUNK
+
+
+def cause_of(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).rstrip(".")
+
+
+def _encoding_of_file(file: IO[bytes]) -> str:
+    """Go by the first block that is not plain ASCII, which may come long after the start."""
+    blocks = iter(lambda: file.read(HEAD_BYTES) + file.readline(HEAD_BYTES), b"")
+    return next((encoding_of(block) for block in blocks if not block.isascii()), "utf-8")
+
+
+class InputFile(io.RawIOBase):
+    """A stream that is read once, and whose start can be looked at first.
+
+    When the bytes beneath it fail it simply ends, so that readers hand over what is whole, and `failure` says why.
+    """
+
+    def __init__(
+        self,
+        stream: Stream,
+        name: str,
+        path_parts: tuple[str, ...],
+        findings: Findings,
+        *,
+        open_sibling: Opener,
+        alone: bool,
+        path: Path | None = None,
+        depth: int = 0,
+    ) -> None:
+        self.name = name  # as the user is told
+        self.path_parts = path_parts  # the folders that may mark it, then its own name
+        self.findings = findings
+        self.open_sibling = open_sibling  # opens another file by its path from this one's folder
+        self.alone = alone  # it is all that the user asked for, not one of many
+        self.path = path  # the file on disk that holds nothing but this, compressed or not
+        self.depth = depth  # how many archives it lies in
+        self.failure: str | None = None
+        self._stream = stream
+        head = bytearray()
+        while len(head) < HEAD_BYTES and (piece := self._pull(HEAD_BYTES)):
+            head += piece
+        self._unread = memoryview(head)
+        self.marked_encoding = next((name for bom, name in _BYTE_ORDER_MARKS if head.startswith(bom)), None)
+        self.head = bytes(head).removeprefix(BOM_UTF8)
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.path_parts[-1]).suffix.lower()
+
+    @cached_property
+    def opening(self) -> str:
+        """The head as text: good enough to tell a format by, whatever its encoding."""
+        return self.head.decode(self.marked_encoding or "utf-8", "replace")
+
+    @property
+    def is_binary(self) -> bool:
+        """A message may hold any character, but a text file does not open with control codes."""
+        first_line = self.opening[:200].partition("\n")[0]
+        return len(re.findall("[\x00-\x08\x0e-\x1a]", first_line)) > 2
+
+    def _pull(self, size: int) -> bytes:
+        if self.failure:
+            return b""
+        try:
+            # Unlike read, read1 loses nothing that it has unpacked when the stream then fails.
+            piece: bytes = getattr(self._stream, "read1", self._stream.read)(size)
+        except Exception as error:  # each decompressor has errors of its own
+            self.failure = cause_of(error)
+            return b""
+        if self.depth:
+            self.findings.may_unpack -= len(piece)
+            if self.findings.may_unpack < 0:
+                self.failure = limits.EXPANDS_TOO_FAR
+        return piece
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        target = memoryview(buffer)
+        piece = self.read(len(target))
+        target[: len(piece)] = piece
+        return len(piece)
+
+    def read(self, size: int = -1) -> bytes:
+        if size < 0:
+            return self.readall()
+        if not self._unread:
+            return self._pull(size)
+        piece, self._unread = self._unread[:size], self._unread[size:]
+        return bytes(piece)
+
+    def chunks(self) -> Iterator[bytes]:
+        return iter(lambda: self.read(limits.MB), b"")
+
+    @contextmanager
+    def seekable_file(self) -> Iterator[IO[bytes]]:
+        """Give the file itself if it is on disk, else a temporary copy."""
+        if not self.depth and self._stream.seekable():
+            self._stream.seek(0)
+            yield self._stream  # type: ignore[misc]
+            return
+        from tempfile import TemporaryFile
+
+        with TemporaryFile() as copy:
+            copy.writelines(self.chunks())
+            copy.seek(0)
+            yield copy
+
+    @contextmanager
+    def text_file(self) -> Iterator[TextIO]:
+        """Give the content as text that can be read again and again, with its line ends untouched."""
+        with self.seekable_file() as file:
+            encoding = self.marked_encoding or _encoding_of_file(file)
+            file.seek(0)
+            text = io.TextIOWrapper(file, encoding, "replace", newline="")
+            # Small reads let go of the interpreter's lock so often that a waiting window never gets to ask for it.
+            text._CHUNK_SIZE = limits.MB  # type: ignore[attr-defined]
+            try:
+                yield text
+            finally:
+                text.detach()
+
+    def whole(self) -> bytes | None:
+        """Return all of a file that holds one message, or None if it is too large for that."""
+        content = bytearray()
+        for chunk in self.chunks():
+            content += chunk
+            if len(content) > limits.MESSAGE_BYTES:
+                return None
+        return bytes(content)
+
+    def path_parts_of(self, inner: str) -> tuple[str, ...]:
+        return self.path_parts + PurePosixPath(inner.replace("\\", "/")).parts
+
+    def member(self, stream: Stream, inner: str, open_sibling: Opener, is_only: bool = False) -> "InputFile":
+        """Return a file of this archive, given its path in there."""
+        name, path_parts, alone = f"{inner} in {self.name}", self.path_parts_of(inner), self.alone and is_only
+        return InputFile(
+            stream, name, path_parts, self.findings, open_sibling=open_sibling, alone=alone, depth=self.depth + 1
+        )
+
+    def unpacked(self, stream: Stream, own_name: str) -> "InputFile":
+        """Return the content of this compressed file."""
+        path_parts, depth = (*self.path_parts[:-1], own_name), self.depth + 1
+        return InputFile(
+            stream,
+            self.name,
+            path_parts,
+            self.findings,
+            open_sibling=self.open_sibling,
+            alone=self.alone,
+            path=self.path,
+            depth=depth,
+        )
+
+    def record_format(self, format_name: str) -> None:
+        if format_name not in self.findings.formats:
+            self.findings.formats.append(format_name)
+
+    def unknown(self) -> UnknownFormat:
+        return UnknownFormat(
+            f"{self.name} is not in a format that Triage knows. It reads mailboxes (mbox, Maildir, .eml, Apple Mail), "
+            "Android and iPhone message backups, CSV and TSV tables, and archives of these."
+        )

@@ -1,0 +1,1 @@
+"""One mail's bytes as a Message."""

@@ -1,0 +1,41 @@
+"""Apple Mail's own store: a byte count, the mail, and a property list with its flags."""
+
+import re
+from collections.abc import Iterator
+
+from triage.formats import limits, marks
+from triage.formats.entries import Entry, Problem, RawMail
+from triage.formats.input_file import InputFile
+
+_FLAG_BITS = {1: marks.DELETED, 6: marks.DRAFT, 24: marks.JUNK, 25: marks.NOT_JUNK}
+
+
+def recognises(source: InputFile) -> object:
+    return re.match(rb" *\d{1,12} *\r?\n(?:From |[A-Za-z][\w-]*:)", source.head)
+
+
+def read(source: InputFile) -> Iterator[Entry]:
+    source.record_format("Apple Mail")
+    if (content := source.whole()) is None:
+        yield Problem(limits.too_large(source.name))
+        return
+    count, _, rest = content.partition(b"\n")
+    end = int(count.strip(b"\xef\xbb\xbf \r"))
+    if not rest[end:].lstrip().startswith(b"<?xml"):  # the count is often wrong
+        last = rest.rfind(b"<?xml")
+        has_flags = last >= 0 and b"<plist" in rest[last:]
+        if not has_flags and end > len(rest):
+            yield Problem(f"{source.name} is cut short. What is left of its mail was kept.")
+        end = last if has_flags else end
+    found = marks.of_folders(source.path_parts[:-1])
+    for bit, said in _FLAG_BITS.items():
+        if _flags(rest[end:]) >> bit & 1:
+            found = found.joined(said)
+    if not source.failure:
+        yield RawMail(rest[:end], *found)
+
+
+def _flags(property_list: bytes) -> int:
+    # A search, unlike plistlib, also reads a list that is cut short.
+    flags = re.search(rb"<key>flags</key>\s*<integer>(\d{1,20})<", property_list)
+    return int(flags[1]) if flags else 0

@@ -1,0 +1,1 @@
+"""Tables with a message in each row."""

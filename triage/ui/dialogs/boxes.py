@@ -1,0 +1,66 @@
+"""Message boxes, whose text is always plain, and the frame of the other dialogs."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+
+from triage.engine.core import data_folder
+from triage.ui import phrases
+
+
+class Dialog(QDialog):
+    """Gone once it is closed, unless kept. Its size is given in lines of text, so that it grows with them."""
+
+    def __init__(self, parent: QWidget, title: str, width: int, height: int = 0, *, keep: bool = False) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, not keep)
+        line = self.fontMetrics().height()
+        self.resize(min(width * line, parent.window().width()), min(height * line, parent.window().height()))
+
+
+def tell(parent: QWidget | None, title: str, detail: str) -> QMessageBox:
+    box = _box(parent, title, detail)
+    box.addButton(QMessageBox.StandardButton.Ok)
+    box.open()
+    return box
+
+
+def confirm(parent: QWidget, question: str, detail: str, verb: str, then: Callable[[], object]) -> None:
+    box = _box(parent, question, detail)
+    box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: then())
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.open()
+
+
+def choose_database(parent: QWidget | None) -> Path | None:
+    name, _ = QFileDialog.getSaveFileName(
+        parent,
+        "Open a database, or name a new one",
+        str(data_folder()),
+        "Triage databases (*.db *.backup);;All files (*)",
+        options=QFileDialog.Option.DontConfirmOverwrite,
+    )
+    return Path(name) if name else None
+
+
+def another_database(cause: str) -> Path | None:
+    box = _box(None, "The database cannot be opened", cause)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
+    another = box.addButton("Open another…", QMessageBox.ButtonRole.AcceptRole)
+    box.addButton("Quit", QMessageBox.ButtonRole.RejectRole)
+    box.exec()
+    return choose_database(None) if box.clickedButton() is another else None
+
+
+def _box(parent: QWidget | None, title: str, detail: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setOption(QMessageBox.Option.DontUseNativeDialog)
+    box.setWindowTitle("Triage")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(phrases.visible(title))
+    box.setInformativeText(phrases.visible(detail))
+    return box

@@ -1,0 +1,33 @@
+"""What the window's commands need from a page that shows messages."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from triage.actions.browsing import Ids
+from triage.actions.explaining import ExplainedMessage
+from triage.message import Label
+from triage.ui.reader.reader import Reader
+
+
+class MessagePage(QWidget):
+    targets_changed = Signal()
+    reader: Reader
+
+    def targets(self) -> Ids:
+        """Return the messages that a command would act on."""
+        raise NotImplementedError
+
+    def move_on(self, given: Label | None) -> None:
+        """Go to the next message, after this label was given or none."""
+        raise NotImplementedError
+
+    def go_back(self) -> None:
+        raise NotImplementedError
+
+    def can_go_back(self) -> bool:
+        raise NotImplementedError
+
+    def explained(self) -> ExplainedMessage | None:
+        """Return the one target, once it is on show."""
+        explained = self.reader.explained
+        return explained if explained and self.targets()[:2].tolist() == [explained.id] else None

@@ -1,0 +1,1 @@
+"""One message with its verdict and the reasons for it."""

@@ -1,0 +1,125 @@
+"""One question at a time, large, with a strip that shows what the answers are achieving."""
+
+import numpy as np
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget
+
+from triage.actions.browsing import Ids, View
+from triage.actions.wording import counted
+from triage.message import Label
+from triage.ui.menus import Actions
+from triage.ui.message_page import MessagePage
+from triage.ui.reader.reader import Reader
+from triage.ui.session import Session
+from triage.ui.widgets.basic import STRETCH, ActionButton, Line, MenuButton, Placeholder, Text, column, panel, row, rule
+
+
+class ReviewPage(MessagePage):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._review_session = session, session.review_session
+        self.given, self.unsure, self.right = (Text(role="heading", wrap=False) for _ in range(3))
+        self._unsure_caption = Line(role="quiet")
+        self.sorted_share = QProgressBar(textVisible=False)
+        self.sorted_share.setAccessibleName("Share of messages sorted")
+        figures = row(spacing=10)
+        for figure, caption in (
+            (self.given, Line("labels given", "quiet")),
+            (self.unsure, self._unsure_caption),
+            (self.right, Line("recent guesses right", "quiet")),
+        ):
+            figures.addLayout(row(figure, caption, spacing=7))
+            figures.addStretch(1)
+        self.advice = Text(role="note")
+        strip = panel(column(figures, self.sorted_share, self.advice, margins=(20, 10, 20, 12)), "strip")
+
+        self.copies = Line(role="quiet")
+        self.reader = Reader(
+            session, "review", self.copies, MenuButton("More commands", "more", actions.message_menu), scale=1.4
+        )
+        self.reader.shown.connect(self._show_copies)
+        self.done = Placeholder()
+        self._middle = QStackedWidget()
+        self._middle.addWidget(self.done)
+        self._middle.addWidget(self.reader)
+        keys = row(
+            ActionButton(actions.back, "Back", icon="back"),
+            STRETCH,
+            ActionButton(actions.spam, "Spam", "spam", "spam", large=True),
+            ActionButton(actions.ham, "Ham", "ham", "ham", large=True),
+            STRETCH,
+            ActionButton(actions.skip, "Skip", icon="skip"),
+            margins=(20, 9, 20, 9),
+        )
+        self._keys = panel(keys)
+        self._keys.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # see resizeEvent
+        self.setLayout(column(strip, self._middle, rule(), self._keys, spacing=0))
+        self.setFocusProxy(self.reader.text)
+        session.asking.connect(self._show_question)
+        session.changed.connect(self._show_progress)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for button in self._keys.findChildren(ActionButton):
+            button.make_room(self.width() < 50 * self.fontMetrics().horizontalAdvance("n"))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._review_session.resume(self._session.snapshot)
+            self._session.refresh()
+        self._show_question()
+
+    def hideEvent(self, event: object) -> None:
+        self.reader.open(None)
+
+    def targets(self) -> Ids:
+        return np.array([] if self._review_session.current is None else [self._review_session.current], np.int64)
+
+    def move_on(self, given: Label | None) -> None:
+        if given:
+            self._review_session.answer(given, self._session.snapshot)
+        else:
+            self._review_session.skip(self._session.snapshot)
+            self._session.refresh()  # for more questions
+        self._show_question()
+
+    def go_back(self) -> None:
+        self._review_session.go_back()
+        self._show_question()
+
+    def can_go_back(self) -> bool:
+        return self._review_session.can_go_back
+
+    def _show_question(self) -> None:
+        if not self.isVisible():
+            return
+        snapshot, current = self._session.snapshot, self._review_session.current
+        self.reader.open(current, next(iter(self._review_session.waiting(snapshot)), None))
+        self._middle.setCurrentWidget(self.done if current is None else self.reader)
+        if np.any((snapshot.table.labels == 0) & ~snapshot.table.mask(self._review_session.skipped)):
+            self.done.say("Choosing a question…")
+        else:
+            self.done.say(
+                "Nothing left to ask",
+                "Every message has a label, or was skipped. Come back to Review to see those again.",
+            )
+        self._show_progress()
+        self.targets_changed.emit()
+
+    def _show_progress(self) -> None:
+        snapshot, counts, guesses = self._session.snapshot, self._session.counts, self._review_session.recent_guesses()
+        unsure, first = counts[View.UNSURE], self._review_session.first_unsure
+        self.given.setText(f"{np.count_nonzero(snapshot.table.is_user_label & (snapshot.table.labels != 0)):,}")
+        self.unsure.setText(f"{unsure:,}")
+        self._unsure_caption.setText(f"unsure, down from {first:,}" if unsure < first else "unsure")
+        self.right.setText(f"{sum(guesses)} of {len(guesses)}" if guesses else "–")
+        self.sorted_share.setRange(0, max(counts[View.ALL], 1))
+        self.sorted_share.setValue(counts[View.ALL] - unsure)
+        rest = "what is left is under Unsure" if unsure else "everything is sorted"
+        is_done = self._review_session.has_stopped_paying(snapshot)
+        self.advice.say(f"More labels have stopped paying off. You can stop here; {rest}." if is_done else None)
+
+    def _show_copies(self) -> None:
+        count = len(self.reader.details.near_copies) if self.reader.details else 0
+        them = f"{count:,} near-copies" if count > 1 else counted(count, "near-copy")
+        self.copies.setText(f"{them}: Shift+S or Shift+H labels them too" if count else "")
+        self.targets_changed.emit()

@@ -1,0 +1,1 @@
+"""The main window: its frame, and the commands that it routes to the pages."""
