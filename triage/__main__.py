@@ -1,32 +1,49 @@
 """The `triage` command: a subcommand if one is named, else the window."""
 
 import gc
-import multiprocessing
 import os
+import signal
 import sys
-from pathlib import Path
-
-from triage.tuning import tune_process
 
 
 def main() -> int:
-    multiprocessing.freeze_support()
-    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115  (`triage-window` has no console on Windows)
+    try:
+        return _run()
+    except KeyboardInterrupt:
+        print("Stopped. What was saved before is kept.", file=sys.stderr)
+        return 130
+
+
+def _run() -> int:
+    # Everything is imported in here, so that Ctrl+C during start-up is handled like any other.
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: PTH123, SIM115  (`triage-window` has no console on Windows)
     sys.stderr = sys.stderr or sys.stdout
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            # Unwinding the stack removes temporary files.
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+    from triage.tuning import tune_process
+
     tune_process()
     from triage.cli import arguments
+    from triage.files import remove_leftovers
 
     options = arguments.parse(sys.argv[1:])
+    remove_leftovers()
     if options.command:
-        from triage.cli import commands
+        from triage.cli.main import run
 
-        status = commands.run(options)
-        gc.freeze()  # so that leaving does not walk them all
+        status = run(options)
+        gc.freeze()  # skips the last collection, which would only slow the exit
         return status
 
-    from triage.ui.launch import run
+    from triage.ui import launch
 
-    return run(options.db, options.files)
+    return launch.run(options.db, options.files)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """The values that every layer passes around."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -25,8 +25,23 @@ class Verdict(StrEnum):
     HAM = "ham"
 
 
+class Identity(NamedTuple):
+    """Two signed 64-bit hashes by which a message is known again. `engine/identity.py` computes them."""
+
+    key: int  # shared by all messages that may be the same one
+    digest: int  # tells those apart
+
+    def __str__(self) -> str:
+        return f"id{self.key % 2**64:016x}{self.digest % 2**64:016x}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Identity | None":
+        found = re.fullmatch("id([0-9a-f]{16})([0-9a-f]{16})", text.strip().lower())
+        return cls(*(int.from_bytes(bytes.fromhex(half), signed=True) for half in found.groups())) if found else None
+
+
 class Message(NamedTuple):
-    """One SMS or mail. Its text, sender and subject have been through `tidy`."""
+    """One SMS or mail. Its text, sender and subject have been through `clean_text`."""
 
     kind: Kind
     text: str
@@ -35,15 +50,20 @@ class Message(NamedTuple):
     date: datetime | None = None  # always with a time zone
     imported_label: Label | None = None  # what its file says that it is
     left_out: str | None = None  # why an import passes over it: "sent", "draft" or "deleted"
-    # The rest is for mail alone.
+    # For mail alone.
     raw: bytes | None = None
     message_id: str = ""
     headers: tuple[tuple[str, str], ...] = ()  # lower-case name, decoded value
     html: str = ""
     part_types: tuple[str, ...] = ()
     attachments: tuple[str, ...] = ()
+    folder: str | None = None  # where it lies in its mailbox, such as "Archive/2024"
+    # Where it was read from.
+    table: str | None = None  # the name of the table of which it is a row
+    identity: Identity | None = None  # known once it is stored, and to our own CSV
 
 
+_ASSUMED = "assumed"
 _UNSHOWABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -56,7 +76,10 @@ def clean_text(text: str) -> str:
     return _UNSHOWABLE.sub("\ufffd", text.replace("\ufeff", ""))
 
 
-def address_of(sender: str | None) -> str:
-    """Return the part of a sender that identifies it, spelled the same way every time."""
-    address = (sender or "").rpartition("<")[2].partition(">")[0].strip().casefold()
-    return re.sub(r"[\s().-]", "", address) if re.fullmatch(r"\+?[\d\s().-]+", address) else address
+def in_assumed_zone(wall_clock: datetime) -> datetime:
+    """Put a time that was written without a zone into this computer's, and record that this is a guess."""
+    return wall_clock.replace(tzinfo=timezone(wall_clock.astimezone().utcoffset() or timedelta(), _ASSUMED))
+
+
+def has_assumed_zone(date: datetime) -> bool:
+    return date.tzname() == _ASSUMED

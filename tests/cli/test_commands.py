@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import TAUGHT, mail, rows, sentence, write_mbox, write_table
 from triage.actions.reports import evaluating
-from triage.cli import arguments, commands
+from triage.cli import arguments, main
 
 KEYS = "id kind source position sender subject text date label log_odds probability verdict"
 
@@ -14,7 +14,7 @@ KEYS = "id kind source position sender subject text date label log_odds probabil
 @pytest.fixture
 def triage(capsys):
     def run(*words, status=0):
-        assert commands.run(arguments.parse(list(map(str, words)))) == status
+        assert main.run(arguments.parse(list(map(str, words)))) == status
         run.out, run.err = capsys.readouterr()
         return [json.loads(line) for line in run.out.split("\n") if line] if "--json" in words else run.out
 

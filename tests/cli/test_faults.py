@@ -103,9 +103,9 @@ def test_a_full_disk_is_named_and_costs_nothing(taught, spawn, many, tmp_path, c
 def test_a_read_only_folder_is_named(taught, home):
     # Root may write anywhere, so the child gives that up once its modules are loaded.
     script = (
-        "import os, sys; from triage.cli import arguments, commands\n"
-        "options = arguments.parse(['label', 'spam', '100']); commands.run(arguments.parse(['sources']))\n"
-        f"os.chmod({str(home)!r}, 0o555); os.geteuid() or os.setuid(65534); sys.exit(commands.run(options))"
+        "import os, sys; from triage.cli import arguments, main\n"
+        "options = arguments.parse(['label', 'spam', '100']); main.run(arguments.parse(['sources']))\n"
+        f"os.chmod({str(home)!r}, 0o555); os.geteuid() or os.setuid(65534); sys.exit(main.run(options))"
     )
     taught.close()
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")

@@ -10,6 +10,7 @@ def read(path, columns=None):
     """Return a path's messages, and the texts of its problems."""
     entries = list(formats.Reading(path, columns))
     messages = [formats.decode(entry) for entry in entries if isinstance(entry, Message | formats.RawMail)]
+    messages = [message._replace(table=None) for message in messages]  # so that files of any name compare equal
     return messages, [entry.text for entry in entries if isinstance(entry, formats.Problem)]
 
 

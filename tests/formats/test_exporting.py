@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tests.formats.helpers import mail, read, saved
 from triage.errors import TriageError
 from triage.formats import ExportRow, export, export_senders, parse_mail
-from triage.message import Kind, Label, Message, Verdict, clean_text
+from triage.message import Identity, Kind, Label, Message, Verdict, clean_text
 
 ODD = ["=1+1", "+447700900123", "07700900123", "-2", "@x", "\t=1", " =1", "'quoted", "null", "spam", "1e5", "text"]
 texts = (st.text() | st.sampled_from(ODD)).map(clean_text)
@@ -31,6 +31,9 @@ messages = st.builds(
     st.just(""),
     st.just(()),
     st.just(()),
+    folder=st.none(),
+    table=st.none(),
+    identity=st.none() | st.builds(Identity, *[st.integers(-(2**63), 2**63 - 1)] * 2),
 )
 
 

@@ -7,12 +7,13 @@ import numpy as np
 
 from triage.actions import labelling
 from triage.actions.records import Record, record
+from triage.addresses import address_of
 from triage.engine.batches import prepared
 from triage.engine.core import Engine
 from triage.engine.label_table import SIGN_OF, VERDICT_OF
 from triage.engine.snapshot import MessageStatus
 from triage.formats import Entry, Problem, Skipped
-from triage.message import Kind, Message, address_of
+from triage.message import Kind, Message
 from triage.model.arrays import Signs, sigmoid
 from triage.model.scorer import Scores
 

@@ -9,10 +9,11 @@ import numpy as np
 from sqlalchemy import Connection
 
 from triage.actions.wording import counted
+from triage.addresses import address_of
 from triage.engine.core import Engine
 from triage.engine.label_table import LABEL_OF
 from triage.errors import TriageError
-from triage.message import Label, address_of
+from triage.message import Label
 from triage.model.scorer import Cutoffs
 from triage.store import labels, meta
 from triage.store.bulk import Ids, SomeIds

@@ -1,1 +1,1 @@
-"""The command line: a thin face on the inbox."""
+"""The command line: a thin layer over the actions."""

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from triage import formats
+from triage.addresses import address_of
 from triage.engine.workers import SPAWN, ChildDied, init_worker
 from triage.formats import Entry, Problem, RawMail, Skipped
-from triage.message import Kind, Message, address_of
+from triage.message import Kind, Message
 from triage.model.arrays import Ints
 from triage.model.features import Features, extract
 from triage.tuning import CORES

@@ -1,17 +1,15 @@
 """One open database, and the newest snapshot of it."""
 
-import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Self, TypeVar
 
-import platformdirs
-
 from triage.engine import training
 from triage.engine.feature_cache import FeatureCache, Outdated
 from triage.engine.label_table import LabelTable
 from triage.engine.snapshot import Snapshot, TrainingResult
+from triage.files import data_folder
 from triage.formats import Columns, Reading
 from triage.message import Kind
 from triage.model.scorer import Scorer
@@ -19,10 +17,6 @@ from triage.store import meta
 from triage.store.database import Database
 
 _Result = TypeVar("_Result")
-
-
-def data_folder() -> Path:
-    return Path(os.environ.get("TRIAGE_HOME") or platformdirs.user_data_path("triage", appauthor=False))
 
 
 def default_path() -> Path:

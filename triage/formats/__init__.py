@@ -15,7 +15,11 @@ from triage.formats.mail.hyperlinks import Link, links
 from triage.formats.mail.parsing import decode, parse_mail, pasted
 from triage.formats.reading import Reading
 
+# Raise this when any file is read differently. Stored mail is then parsed again from its bytes.
+VERSION = 1
+
 __all__ = [
+    "VERSION",
     "AmbiguousTable",
     "Columns",
     "Entry",

@@ -3,6 +3,8 @@
 import re
 from datetime import UTC, datetime, timedelta
 
+from triage.message import in_assumed_zone
+
 _NUMERIC = re.compile(r"(?:[^\W\d]+,? )?(\d\d?)([/.-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)\b")
 _CJK = r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]"
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
@@ -33,7 +35,7 @@ def parse_date(text: str, day_first: bool = False) -> datetime | None:
     """Return the moment that a text names, or None. Without a time zone it is in this computer's."""
     try:
         moment = _parse(text.strip(), day_first) if len(text) < 80 else None
-        return moment.astimezone() if moment and moment.utcoffset() is None else moment
+        return in_assumed_zone(moment) if moment and moment.utcoffset() is None else moment
     except (ValueError, OverflowError, OSError):
         return None
 

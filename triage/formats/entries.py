@@ -25,6 +25,7 @@ class RawMail(NamedTuple):
     raw: bytes
     imported_label: Label | None = None
     left_out: str | None = None
+    folder: str | None = None
 
 
 Entry = Message | RawMail | Skipped | Problem

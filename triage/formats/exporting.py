@@ -2,18 +2,18 @@
 
 import csv
 import io
-import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
 from datetime import UTC
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from triage.errors import TriageError
+from triage.files import replacing
 from triage.message import Label, Message, Verdict
 
 CSV_HEADER = ("kind", "sender", "date", "subject", "text", "label", "verdict")
+CSV_IDENTITY = "triage id"  # a further column, by which an import knows a mail again
 CSV_GUARD = "'"  # put before a cell that a spreadsheet would take for a formula or a number
 _NEEDS_GUARD = re.compile(r"[\s'=+@＝＋－＠-]|[\d(.][\d\s().,/:eE%+-]*\Z")
 
@@ -45,7 +45,7 @@ def export_senders(path: Path, addresses: Iterable[str]) -> Exported:
 
 def _write(path: Path, start: bytes, items: Iterable[bytes | None]) -> Exported:
     written = left_out = 0
-    with _replacing(path) as out:
+    with replacing(path) as draft, draft.open("wb") as out:
         out.write(start)
         for item in items:
             if item is None:
@@ -54,27 +54,6 @@ def _write(path: Path, start: bytes, items: Iterable[bytes | None]) -> Exported:
                 out.write(item)
                 written += 1
     return Exported(written, left_out)
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    """Give a file, private to its owner, that takes the path's place only once it is whole and on disk."""
-    from tempfile import mkstemp
-
-    target, draft = Path(os.path.realpath(path)), None
-    try:
-        handle, draft = mkstemp(dir=target.parent, prefix=".triage-", suffix=".part")
-        with os.fdopen(handle, "wb") as out:
-            yield out
-            out.flush()
-            os.fsync(handle)
-        Path(draft).replace(target)
-    except OSError as error:
-        raise TriageError(f"Could not write {path}: {error.strerror or error}. Nothing was changed.") from error
-    finally:
-        if draft:
-            with suppress(OSError):
-                Path(draft).unlink()
 
 
 def _mbox_entry(row: ExportRow) -> bytes | None:
@@ -102,7 +81,9 @@ def _csv_entry(row: ExportRow) -> bytes:
     message = row.message
     sender, subject, text = map(_guarded, (message.sender, message.subject, message.text))
     date = message.date.isoformat() if message.date else ""
-    return _csv_line([message.kind, sender, date, subject, text, row.label or "", row.verdict])
+    return _csv_line(
+        [message.kind, sender, date, subject, text, row.label or "", row.verdict, str(message.identity or "")]
+    )
 
 
 def _json_entry(row: ExportRow) -> bytes:
@@ -120,6 +101,6 @@ def _sender_line(address: str) -> bytes | None:
 
 _WRITERS: dict[str, tuple[bytes, Callable[[ExportRow], bytes | None]]] = {
     ".mbox": (b"", _mbox_entry),
-    ".csv": ("\ufeff".encode() + _csv_line(CSV_HEADER), _csv_entry),
+    ".csv": ("\ufeff".encode() + _csv_line([*CSV_HEADER, CSV_IDENTITY]), _csv_entry),
     ".jsonl": (b"", _json_entry),
 }

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO, TYPE_CHECKING, TextIO
 
+from triage.files import blaming_temporary_folder
 from triage.formats import limits, marks
 from triage.formats.charsets import encoding_of
 from triage.formats.entries import Columns, TableInfo, UnknownFormat
@@ -141,7 +142,7 @@ class InputFile(io.RawIOBase):
             return
         from tempfile import TemporaryFile
 
-        with TemporaryFile() as copy:
+        with blaming_temporary_folder(), TemporaryFile() as copy:
             copy.writelines(self.chunks())
             copy.seek(0)
             yield copy

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, func, null, select, text
 from sqlalchemy.dialects.sqlite import insert
 
-from triage.message import Kind, Message, address_of
+from triage.addresses import address_of
+from triage.message import Kind, Message
 from triage.store import meta
 from triage.store.bulk import Ids, SomeIds, among, insert_rows, integer_columns
 from triage.store.schema import contents, messages, placements, sources

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
-from triage.engine.core import data_folder
+from triage.files import data_folder
 from triage.message import Verdict
 
 APPEARANCES = ("System", "Light", "Dark")

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from triage.errors import TriageError
+from triage.files import temporary_folder
 from triage.formats.dates import from_unix
 from triage.formats.entries import Entry, Skipped
 from triage.formats.input_file import InputFile
@@ -30,11 +30,10 @@ def recognises(source: InputFile) -> bool:
 def read(source: InputFile) -> Iterator[Entry]:
     import shutil
     import sqlite3
-    from tempfile import TemporaryDirectory
 
     # The newest rows may be only in the log beside the database, and opening the two would change them.
-    with TemporaryDirectory(prefix="triage-") as folder:
-        copy = Path(folder, "chat.db")
+    with temporary_folder() as folder:
+        copy = folder / "chat.db"
         with copy.open("wb") as out:
             shutil.copyfileobj(source, out)
         if log := source.open_sibling(f"{source.path_parts[-1]}-wal"):

@@ -9,13 +9,13 @@ from triage.errors import TriageError
 from triage.formats import limits
 from triage.formats.dates import day_first_readings, parse_date
 from triage.formats.entries import AmbiguousTable, Columns, Entry, Problem, Skipped, TableInfo
-from triage.formats.exporting import CSV_GUARD, CSV_HEADER
+from triage.formats.exporting import CSV_GUARD, CSV_HEADER, CSV_IDENTITY
 from triage.formats.input_file import InputFile
 from triage.formats.phones import android
 from triage.formats.senders import name_and_address
 from triage.formats.tables.columns import Layout, find_layout, is_blank, label_of, plain_word
 from triage.formats.tables.rows import Row, rows
-from triage.message import Kind, Message, clean_text
+from triage.message import Identity, Kind, Message, clean_text
 
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _SHOWN_ROWS = 8
@@ -72,6 +72,8 @@ class _Table:
     def __init__(self, source: InputFile, file: TextIO, layout: Layout) -> None:
         self.source, self.file, self.layout = source, file, layout
         self.is_ours = tuple(layout.header[: len(CSV_HEADER)]) == CSV_HEADER
+        has_identities = self.is_ours and CSV_IDENTITY in layout.header
+        self.identity_column = layout.header.index(CSV_IDENTITY) if has_identities else None
         self.titles = tuple(
             clean_text("".join(layout.header[column : column + 1])).strip() or f"Column {column + 1}"
             for column in range(layout.width)
@@ -202,15 +204,9 @@ class _Table:
             sender, subject = name_and_address(known_as, address) or "", "" if subject == "null" else subject.strip()
         kind = self._kind(extra, sender)
         left_out = self._left_out(direction, extra) if extra else None
-        return Message(
-            kind,
-            clean_text(text),
-            clean_text(sender) or None,
-            clean_text(subject) or None,
-            date,
-            imported_label,
-            left_out,
-        )
+        texts = clean_text(text), clean_text(sender) or None, clean_text(subject) or None
+        identity = Identity.parse(_cell(row, self.identity_column)) if self.is_ours else None
+        return Message(kind, *texts, date, imported_label, left_out, table=self.source.name, identity=identity)
 
     def _kind(self, extra: dict[str, str], sender: str) -> Kind:
         if (stated := extra.get("kind", "").strip().lower()) in ("sms", "email"):

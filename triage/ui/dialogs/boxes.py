@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
-from triage.engine.core import data_folder
+from triage.files import data_folder
 from triage.ui import phrases
 
 

@@ -7,7 +7,7 @@ from types import TracebackType
 
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from triage.engine.core import data_folder
+from triage.files import data_folder
 from triage.ui.dialogs import boxes
 
 _TITLE = "Something went wrong"

@@ -1,0 +1,32 @@
+"""The subcommands, a module each. Only the one that is run gets imported."""
+
+from argparse import ArgumentParser, Namespace
+from importlib import import_module
+from keyword import iskeyword
+from typing import Protocol, cast
+
+SUMMARIES = {
+    "import": "store the messages of files and folders",
+    "list": "print the stored messages",
+    "next": "print the messages whose labels would teach the most",
+    "label": "label messages, as a click does",
+    "classify": "judge files without storing them",
+    "explain": "show the words and the sum behind a score",
+    "suspects": "print the labels that look wrong, worst first",
+    "rules": "list, add or remove rules about senders",
+    "evaluate": "measure accuracy on held-out labels",
+    "export": "write messages to .mbox, .csv or .jsonl, or a block list to .txt",
+    "sources": "list or remove what was imported",
+    "backup": "copy the database",
+}
+
+
+class Command(Protocol):
+    def add_arguments(self, parser: ArgumentParser) -> None: ...
+
+    def run(self, options: Namespace) -> bool | None:
+        """Return true if something failed. For wrong usage, call `options.usage_error`."""
+
+
+def load(name: str) -> Command:
+    return cast(Command, import_module(f"{__name__}.{name}{'_' * iskeyword(name)}"))

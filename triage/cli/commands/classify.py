@@ -1,0 +1,67 @@
+"""`triage classify`"""
+
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from triage import formats
+from triage.actions.classifying import Classifier
+from triage.actions.importing import Summary
+from triage.cli import reading, selection
+from triage.cli.options import add_json
+from triage.cli.printing import tell
+from triage.engine.core import Engine
+from triage.errors import TriageError
+from triage.files import temporary_folder
+from triage.formats import Columns, Entry, Reading, UnknownFormat
+from triage.message import clean_text
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_json(parser)
+    reading.add_arguments(parser)
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="- is standard input")
+
+
+def run(options: Namespace) -> bool:
+    with _engine(options.db) as engine:
+        classifier, summary, columns, failed = Classifier(engine), Summary(), reading.columns(options), False
+        for name in options.paths:
+            entries = _standard_input(columns) if name == "-" else engine.read(Path(name), columns)
+            try:
+                selection.print_records(classifier.records(clean_text(name), entries, summary.note), options.json)
+            except TriageError as error:
+                reading.report_error(error)
+                failed = True
+        for needed in filter(None, map(classifier.table.still_needed, classifier.kinds_met)):
+            tell(needed)
+        return reading.report_problems(summary) or failed
+
+
+@contextmanager
+def _engine(path: Path | None) -> Iterator[Engine]:
+    if path and not path.exists():
+        tell(f"There is no database at {path}, so no labels were learned from.")
+        with temporary_folder() as folder, Engine(folder / "empty.db") as engine:
+            yield engine
+    else:
+        with Engine(path, create=False) as engine:
+            yield engine
+
+
+def _standard_input(columns: Columns | None) -> Iterator[Entry]:
+    """Read a file of any known format, or else plain text as one message."""
+    with temporary_folder() as folder:
+        path = folder / "standard input"
+        with path.open("wb") as spool:
+            shutil.copyfileobj(sys.stdin.buffer, spool)
+        try:
+            yield from Reading(path, columns)
+        except UnknownFormat:
+            text = path.read_text("utf-8", errors="replace").strip()
+            if not text or "\0" in text:
+                raise
+            yield formats.pasted(text)

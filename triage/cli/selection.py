@@ -1,0 +1,41 @@
+"""Choosing stored messages by options, and printing them."""
+
+import shutil
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+
+from triage.actions.browsing import Browser, Ids, Query, View
+from triage.actions.records import Record, stored_records
+from triage.actions.wording import percent
+from triage.cli.printing import inert, json_lines, tell
+from triage.engine.core import Engine
+from triage.engine.snapshot import Snapshot
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--only", choices=("spam", "ham", "unsure"), help="by the label where there is one, else by the verdict")
+    add("--search", default="", metavar="TEXT", help="only messages that hold all these words")
+
+
+def selected(engine: Engine, snapshot: Snapshot, options: Namespace) -> Ids:
+    return Browser(engine).select(snapshot, Query(View[(options.only or "all").upper()], search=options.search))
+
+
+def show(engine: Engine, snapshot: Snapshot, ids: Ids, as_json: bool) -> None:
+    print_records((record for _, record in stored_records(engine, snapshot, ids)), as_json)
+    if needed := snapshot.still_needed():
+        tell(needed)
+
+
+def print_records(found: Iterable[Record], as_json: bool) -> None:
+    if as_json:
+        json_lines(found)
+        return
+    width = shutil.get_terminal_size((160, 0)).columns
+    for record in found:
+        status = f"{record['label']} (label)" if record["label"] else record["verdict"]
+        parts = filter(None, (record["sender"], record["subject"], record["text"][: 2 * width]))
+        number = record["position"] if record["id"] is None else record["id"]
+        said = " ".join(" | ".join(parts).split())
+        print(inert(f"{number:>7}  {status:12} {percent(record['probability']):>6}  {said}")[:width])
