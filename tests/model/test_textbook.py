@@ -6,6 +6,7 @@ from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 
 from tests.support import rows
 from triage.message import Kind, Message
+from triage.model.textbook import Model
 from triage.model.textbook.family import (
     LAPLACE,
     MAXIMUM_LIKELIHOOD,
@@ -101,7 +102,7 @@ def test_the_classic_pipeline_is_scikit_learns():
         .fit(words.transform(texts[:80]), is_spam[:80])
         .predict_joint_log_proba(words.transform(texts[80:]))
     )
-    ours = Classic(messages[:80], is_spam[:80], messages[80:], {"the", "a"}).log_odds("multinomial")
+    ours = Classic(messages[:80], is_spam[:80], messages[80:], {"the", "a"}).log_odds(Model.MULTINOMIAL)
     assert np.abs(ours - (joint[:, 1] - joint[:, 0])).max() < 1e-9
 
 

@@ -1,9 +1,13 @@
+import zlib
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from nltk.tokenize import RegexpTokenizer
 
 from triage.message import UNSPACED, Kind, Message
-from triage.model.evidence import GROUPS
+from triage.model import evidence
+from triage.model.evidence import GROUPS, Group
 from triage.model.features import Features, extract
 from triage.model.tokens import Texts
 
@@ -46,6 +50,24 @@ def test_features_do_not_depend_on_the_batch(texts, kind):
     assert together.sizes.shape == (len(texts), len(GROUPS[kind]))
     for part in ("packed", "sizes", "copy_keys", "sketches"):
         assert getattr(together, part).tolist() == getattr(alone, part).tolist()
+
+
+@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("added", [(), (Group.HEADERS,)])
+def test_full_batches_do_not_overflow_even_with_another_group(monkeypatch, kind, added):
+    monkeypatch.setitem(GROUPS, kind, GROUPS[kind] + added)
+    messages = [Message(kind, f"text number {number}", sender="ann") for number in range(600)]
+    alone = [extract([message], kind).buckets().tolist() for message in messages]
+    assert extract(messages, kind).buckets().tolist() == [bucket for one in alone for bucket in one]
+
+
+def test_the_hashes_are_those_of_this_version():
+    """When this fails, raise `evidence.VERSION`, build the starter model again, and pin the new checksum."""
+    text = "WIN £500 now! Call 09061701461, or see http://prize.example/x. Привет, 你好 café"
+    headers = (("list-id", "club"), ("received", "from a.example by b.example"))
+    found = [extract([Message(kind, text, "Ann <ann@example.com>", "Hi", headers=headers)], kind) for kind in Kind]
+    parts = (part for one in found for part in (one.packed, one.sizes, one.copy_keys, one.sketches))
+    assert (evidence.VERSION, zlib.crc32(b"".join(part.tobytes() for part in parts))) == (1, 1863569012)
 
 
 def test_other_filters_verdicts_and_bookkeeping_are_no_evidence():

@@ -8,7 +8,7 @@ from triage.model import training
 from triage.model.bayes import Counts, Weights, group_scores
 from triage.model.calibration import calibrate
 from triage.model.features import extract
-from triage.model.questions import scout
+from triage.model.questions import cold_start_value
 from triage.model.scorer import DEFAULT_CUTOFFS, Scores
 from triage.model.training import train
 
@@ -46,15 +46,20 @@ def test_a_byte_keeps_a_weight_close_and_never_turns_its_sign():
     assert np.array_equal(np.sign(kept), np.sign(exact))
 
 
-def test_a_left_out_score_is_that_of_counts_which_never_saw_the_message():
+def test_a_left_out_score_uses_the_others_feature_counts_and_everyones_class_totals():
     features, is_spam = labelled(30)
-    everything, others, importance = Counts(), Counts(), np.linspace(0.1, 1, 30)
-    everything.add(features, is_spam, importance)
-    others.add(features, is_spam, importance * (np.arange(30) != 7))
-    others.of_class = everything.of_class
+    everything, others, sample_weight = Counts(), Counts(), np.linspace(0.1, 1, 30)
+    everything.add(features, is_spam, sample_weight)
+    others.add(features, is_spam, sample_weight * (np.arange(30) != 7))
     one = features.take(np.array([7]))
-    expected = group_scores(others.weigh(*others.of_feature[one.buckets()].T), one)[0]
-    assert everything.left_out_scores(features, is_spam, importance)[7] == pytest.approx(expected, abs=1e-4)
+    expected = group_scores(everything.weigh(*others.of_feature[one.buckets()].T), one)[0]
+    assert everything.left_out_scores(features, is_spam, sample_weight)[7] == pytest.approx(expected, abs=1e-4)
+
+
+def test_training_leaves_its_prior_unchanged():
+    prior = Counts()
+    train(*labelled(30), prior=prior)
+    assert not prior.of_feature.any()
 
 
 def test_calibration_recovers_the_true_odds():
@@ -82,7 +87,7 @@ def test_the_order_of_the_examples_does_not_matter():
 def test_watching_only_the_hard_examples_costs_little(monkeypatch):
     known, (asked, is_spam) = overlapping(2000, 0), overlapping(2000, 1)
     errors = np.sum((train(*known).filter.log_odds(asked) > 0) != is_spam)
-    monkeypatch.setattr(training, "_FEWEST_WATCHED", 700)
+    monkeypatch.setattr(training, "_FEWEST_ACTIVE", 700)
     assert np.sum((train(*known).filter.log_odds(asked) > 0) != is_spam) <= 1.15 * errors < is_spam.sum()
 
 
@@ -118,4 +123,4 @@ def test_a_junk_folder_and_ham_of_one_kind_do_not_accuse_ham_of_another(junk, an
 
 def test_beside_a_junk_folder_the_first_question_looks_for_ham():
     candidates = sms([*circle("sale", 100, start=1), *circle("work", 100)])
-    assert scout(sms(circle("sale", 200)), np.ones(200, bool), candidates, None).argmax() >= 100
+    assert cold_start_value(sms(circle("sale", 200)), np.ones(200, bool), candidates, None).argmax() >= 100

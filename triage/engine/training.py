@@ -1,4 +1,4 @@
-"""From the stored labels to a judge for each kind of message."""
+"""From the stored labels to a scorer for each kind of message."""
 
 import os
 from dataclasses import dataclass
@@ -32,8 +32,8 @@ class TrainedModel:
 def fit(kind: Kind, table: LabelTable, feature_cache: FeatureCache) -> TrainedModel:
     of_kind, is_spam = table.of_kind(kind), table.labels > 0
     labelled = np.flatnonzero(of_kind & (table.labels != 0))
-    clicked = labelled[table.is_user_label[labelled]]
-    corrections = Corrections(kind, table.ids[clicked], feature_cache.sketches(clicked), table.labels[clicked])
+    by_user = labelled[table.is_user_label[labelled]]
+    corrections = Corrections(kind, table.ids[by_user], feature_cache.sketches(by_user), table.labels[by_user])
     chosen = choose_examples(labelled, table, feature_cache)
     prior = _starter(kind) if uses_starter() and len(chosen) < starter.WASHED_OUT_AT else None
     if len(set(is_spam[chosen])) < 2:
@@ -47,10 +47,10 @@ def fit(kind: Kind, table: LabelTable, feature_cache: FeatureCache) -> TrainedMo
 
 
 def choose_examples(labelled: Ints, table: LabelTable, feature_cache: FeatureCache) -> Ints:
-    """Drop copies. Past the limit, keep the clicks and then the newest."""
+    """Drop copies. Past the limit, keep the user's labels and then the newest."""
     is_spam = table.labels > 0
-    clicks_first = labelled[np.argsort(~table.is_user_label[labelled], kind="stable")]
-    rows = examples_among(clicks_first, feature_cache.copy_keys, is_spam)
+    user_labels_first = labelled[np.argsort(~table.is_user_label[labelled], kind="stable")]
+    rows = examples_among(user_labels_first, feature_cache.copy_keys, is_spam)
     rows = rows[np.lexsort((-table.catalog.timestamps[rows], ~table.is_user_label[rows]))]
     return np.concatenate([rows[is_spam[rows] == side][:MOST_EXAMPLES] for side in (False, True)])
 
@@ -72,21 +72,21 @@ def score_all(models: dict[Kind, TrainedModel], table: LabelTable, feature_cache
 
 
 def suspects(models: dict[Kind, TrainedModel], table: LabelTable, feature_cache: FeatureCache) -> dict[int, int]:
-    """Return the rows whose labels the others contradict, worst first, each with its place in its lesson's doubts.
+    """Return the rows whose labels the others contradict, worst first, each with its index in its model's suspects.
 
-    Copies share the place of the one that was trained on.
+    Copies share the index of the one that was trained on.
     """
     found: list[tuple[float, int, int]] = []
     keys = feature_cache.copy_keys
     for kind, model in models.items():
         if model.suspects and min(table.label_counts(kind)) >= _FEWEST_TO_SUSPECT:
             doubted = model.examples[model.suspects.rows]
-            place_of = {(keys[row], table.labels[row]): place for place, row in enumerate(doubted)}
+            index_of = {(keys[row], table.labels[row]): index for index, row in enumerate(doubted)}
             labelled = np.flatnonzero(table.of_kind(kind) & (table.labels != 0))
             for row in labelled[np.isin(keys[labelled], keys[doubted])].tolist():
-                if (place := place_of.get((keys[row], table.labels[row]))) is not None:
-                    found.append((-model.suspects.against[place], row, place))
-    return {row: place for _, row, place in sorted(found)}
+                if (index := index_of.get((keys[row], table.labels[row]))) is not None:
+                    found.append((-model.suspects.against[index], row, index))
+    return {row: index for _, row, index in sorted(found)}
 
 
 def uses_starter() -> bool:

@@ -8,8 +8,8 @@ Read it in the order that a message flows:
     bayes        counts -> a weight for each feature -> a score for each group
     calibration  group scores -> log odds
     training     labels -> a Filter, with hard messages counted more
-    likeness     near-copies, by MinHash
-    judge        a Filter, the user's corrections and two cut-offs -> a verdict
+    minhash      near-copies, by MinHash
+    scorer       a Filter, the user's corrections and two cut-offs -> a verdict
     explanation  a score, handed back to the words it came from
     questions    which labels would teach the most
 

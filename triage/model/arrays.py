@@ -26,8 +26,8 @@ def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> lis
     return list(_threads.map(work, items))
 
 
-def look_up(table: NDArray[_Value], places: Ints) -> NDArray[_Value]:
-    return table.take(places, axis=0, mode="wrap")  # the mode that spends least on checking
+def look_up(table: NDArray[_Value], indices: Ints) -> NDArray[_Value]:
+    return table.take(indices, axis=0, mode="wrap")  # the mode that spends least on checking
 
 
 def sigmoid(log_odds: Floats) -> Floats:

@@ -11,7 +11,7 @@ from triage.model.features import Features
 
 SMOOTHING = 0.5
 _LENGTH_POWER = 0.75
-_LOUDNESS_POWER = 0.4
+_MAGNITUDE_POWER = 0.4
 _UNIT = 2.0**-11
 
 
@@ -37,18 +37,23 @@ class Weights(NamedTuple):
 
 
 class Counts:
-    """How much ham and how much spam each feature was seen in. Messages count by their importance."""
+    """How much ham and how much spam each feature was seen in. Messages count by their sample weight."""
 
     def __init__(self) -> None:
         self.of_feature = np.zeros((BUCKETS, 2), np.float32)
         self.of_class = np.full(2, 1e-9)
 
-    def add(self, features: Features, is_spam: Bools, importance: Floats) -> None:
+    def copy(self) -> "Counts":
+        copied = Counts()
+        copied.of_feature, copied.of_class = self.of_feature.copy(), self.of_class.copy()
+        return copied
+
+    def add(self, features: Features, is_spam: Bools, sample_weight: Floats) -> None:
         for rows, piece in features.pieces:
             lengths = np.diff(piece.bounds)
             cells = 2 * piece.buckets() + is_spam[rows].repeat(lengths)
-            np.add.at(self.of_feature.reshape(-1), cells, importance[rows].astype(np.float32).repeat(lengths))
-        self.of_class += np.bincount(is_spam, importance, 2)
+            np.add.at(self.of_feature.reshape(-1), cells, sample_weight[rows].astype(np.float32).repeat(lengths))
+        self.of_class += np.bincount(is_spam, sample_weight, 2)
 
     def weigh(self, ham: Floats, spam: Floats) -> Floats:
         """The MAP estimate of log P(feature | spam) / P(feature | ham). An unseen feature weighs exactly 0."""
@@ -60,18 +65,21 @@ class Counts:
         seen = np.flatnonzero(self.of_feature.view(np.uint64) != 0)  # both counts at once
         return Weights.given(seen, self.weigh(*look_up(self.of_feature, seen).T))
 
-    def left_out_weights(self, features: Features, is_spam: Bools, importance: Floats) -> Floats:
-        """Weigh each message's features as if it had never been counted."""
+    def left_out_weights(self, features: Features, is_spam: Bools, sample_weight: Floats) -> Floats:
+        """Weigh each message's features with its own counts subtracted.
+
+        The class totals are left whole, so that all messages are weighed on one scale whatever their labels.
+        """
         lengths = np.diff(features.bounds)
         ham, spam = look_up(self.of_feature, features.buckets()).T
-        ham = ham - (importance * ~is_spam).astype(np.float32).repeat(lengths)
-        spam = spam - (importance * is_spam).astype(np.float32).repeat(lengths)
+        ham = ham - (sample_weight * ~is_spam).astype(np.float32).repeat(lengths)
+        spam = spam - (sample_weight * is_spam).astype(np.float32).repeat(lengths)
         return self.weigh(ham, spam)
 
-    def left_out_scores(self, features: Features, is_spam: Bools, importance: Floats) -> Floats:
+    def left_out_scores(self, features: Features, is_spam: Bools, sample_weight: Floats) -> Floats:
         def score(part: tuple[slice, Features]) -> Floats:
             rows, piece = part
-            return group_scores(self.left_out_weights(piece, is_spam[rows], importance[rows]), piece)
+            return group_scores(self.left_out_weights(piece, is_spam[rows], sample_weight[rows]), piece)
 
         return np.concatenate(in_parallel(score, features.pieces))
 
@@ -79,12 +87,12 @@ class Counts:
 def damping(weights: Floats, features: Features) -> Floats:
     """What the weights of each group of each message are multiplied by.
 
-    Features are not independent, so a plain sum grows overconfident with the length of a text and with the loudness of
-    its weights. Dividing by both also makes a message with loud evidence each way come out unsure.
+    Features are not independent, so a plain sum grows overconfident with the number of weights and with their
+    magnitude. Dividing by both also makes a message with strong evidence each way come out unsure.
     """
     sizes = features.sizes.astype(np.float32)
-    loudness = (features.groups.sums(weights * weights) + 1) / (sizes + 1)
-    factors: Floats = np.maximum(sizes, 1) ** -_LENGTH_POWER * loudness**-_LOUDNESS_POWER
+    mean_square = (features.groups.sums(weights * weights) + 1) / (sizes + 1)
+    factors: Floats = np.maximum(sizes, 1) ** -_LENGTH_POWER * mean_square**-_MAGNITUDE_POWER
     return factors
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from triage.model.arrays import Bools, Floats, sigmoid
 
 _USUAL_SLOPE = 0.7
-_SLOPE_FIRMNESS = 10.0  # how hard the mean slope is held to the usual one
-_GROUP_FIRMNESS = 3.0  # how hard each group's slope is held to the mean
-_BASELINE_FIRMNESS = 0.1
+_SLOPE_PENALTY = 10.0  # how hard the mean slope is held to the usual one
+_GROUP_PENALTY = 3.0  # how hard each group's slope is held to the mean
+_BASELINE_PENALTY = 0.1
 _MOST_LOPSIDED = 2.0
 _DOUBTFUL = 2.0
 _LEAST_SMALL_SAMPLE_FACTOR = 0.3  # so that even the first labels visibly tint words
@@ -31,8 +31,8 @@ def calibrate(group_scores: Floats, is_spam: Bools) -> Calibration:
     groups = group_scores.shape[1]
     inputs = np.column_stack([group_scores, np.ones(len(is_spam))])
     prior = np.append(np.full(groups, _USUAL_SLOPE), 0)
-    penalty = np.diag(np.append(np.full(groups, _GROUP_FIRMNESS), _BASELINE_FIRMNESS))
-    penalty[:groups, :groups] += _SLOPE_FIRMNESS / groups**2 - _GROUP_FIRMNESS / groups
+    penalty = np.diag(np.append(np.full(groups, _GROUP_PENALTY), _BASELINE_PENALTY))
+    penalty[:groups, :groups] += _SLOPE_PENALTY / groups**2 - _GROUP_PENALTY / groups
     # A junk folder and a handful of good messages must not teach that nearly everything is spam.
     # Nor may one or two spam teach that it is rare.
     ham, spam = np.bincount(is_spam).tolist()
@@ -54,8 +54,8 @@ def calibrate(group_scores: Floats, is_spam: Bools) -> Calibration:
 def logit_scale(is_spam: Bools, left_out: Floats, unlabelled: Floats) -> float:
     """Say how far to stretch the fitted log odds, given those of the examples and of some unlabelled messages.
 
-    A few good messages cannot show how odd good messages get, so they make for caution. Many make the fit timid, since
-    it leaves out just the example that mattered most. So do examples picked for being harder than the rest.
+    Few ham labels understate how much ham varies, so the odds shrink. With many, leave-one-out scores understate the
+    full model, and so do examples harder than the rest, so the odds grow.
     """
     ham, spam = int(np.sum(~is_spam)), int(np.sum(is_spam))
     experience = ham / (ham + 25)
@@ -65,5 +65,5 @@ def logit_scale(is_spam: Bools, left_out: Floats, unlabelled: Floats) -> float:
 
 def _small_sample_factor(ham: int, spam: int) -> float:
     """Two or three examples say next to nothing about the rest of their class, least of all spam beside much ham."""
-    shakiness = 4 + min(ham / spam, 50) / 2
-    return max(1 / (1 + shakiness / min(ham, spam) ** 2), _LEAST_SMALL_SAMPLE_FACTOR)
+    noise = 4 + min(ham / spam, 50) / 2
+    return max(1 / (1 + noise / min(ham, spam) ** 2), _LEAST_SMALL_SAMPLE_FACTOR)

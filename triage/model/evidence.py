@@ -1,4 +1,4 @@
-"""What the filter looks at. Scoring and highlighting both start from `clues`, so they cannot disagree."""
+"""What the filter looks at. Scoring and highlighting both start from `feature_spans`, so they cannot disagree."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -60,7 +60,7 @@ class FeatureSpans(NamedTuple):
     spans: Spans
 
     def buckets(self) -> Hashes:
-        """Return each feature's place in the table of counts."""
+        """Return each feature's index in the table of counts."""
         salted = mix(self.spans.hashes, np.uint32(self.group.value * 0x632BE5AB % 2**32))
         return salted * np.uint32(0x85EBCA6B) >> (32 - BUCKET_BITS)
 

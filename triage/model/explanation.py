@@ -23,7 +23,7 @@ _HEADER_SIGNALS = {
     "Its mailing-list headers": ("list-", "x-beenthere", "x-mailman", "precedence", "mailing-list", "errors-to"),
     "Whom it was sent to": ("to:", "cc:", "delivered-to", "x-original-to", "envelope-to"),
     "Where replies and bounces go": ("from:", "reply-to", "return-path", "sender"),
-    "Its place in a conversation": ("in-reply-to", "references", "thread-"),
+    "Its index in a conversation": ("in-reply-to", "references", "thread-"),
     "Its signatures and sender checks": ("dkim", "arc-", "authentication", "domainkey", "x-google-dkim"),
     "The program that sent it": ("x-mailer", "user-agent", "message-id", "x-mimeole"),
     "Its format and attachments": ("content-", "mime-"),
@@ -138,12 +138,12 @@ def _shares(filter: Filter, message: Message, features: Features) -> Iterator[tu
     factors = damping(filter.weights.of(features.buckets()), features)[0] * filter.calibration.slopes
     feature_spans = list(evidence.feature_spans([message], message.kind))
     for group, factor in zip(GROUPS[message.kind], factors, strict=True):
-        found = [(clue, clue.buckets()) for clue in feature_spans if clue.group is group]
+        found = [(part, part.buckets()) for part in feature_spans if part.group is group]
         present, occurrences = np.unique(np.concatenate([buckets for _, buckets in found]), return_counts=True)
-        for clue, buckets in found:
+        for part, buckets in found:
             yield (
-                clue.field,
-                clue.spans,
+                part.field,
+                part.spans,
                 factor * filter.weights.of(buckets) / occurrences[present.searchsorted(buckets)],
             )
 

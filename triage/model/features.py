@@ -14,8 +14,7 @@ from triage.model import minhash
 from triage.model.arrays import Ints, Runs
 from triage.model.evidence import BUCKET_BITS, BUCKETS, GROUPS, Group, feature_spans
 
-# Few enough that a row, a group and a bucket fit in 32 bits together, which sort twice as fast as 64.
-_BATCH = {Kind.SMS: 256, Kind.EMAIL: 64}
+_CACHE_FRIENDLY_BATCH = {Kind.SMS: 256, Kind.EMAIL: 64}
 _WIDTH = 3
 _PIECE = 200_000  # features handled at a time, to stay in the processor's cache
 _COMPARED_BY = {Kind.SMS: Group.LETTER_RUNS, Kind.EMAIL: Group.PAIRS}
@@ -82,10 +81,16 @@ class Features:
         return cls(kind, np.frombuffer(packed, np.uint8), *joined)
 
 
+def batch_size(kind: Kind) -> int:
+    """A batch's row, group and bucket share one 32-bit key, which sorts twice as fast as 64 bits."""
+    return min(_CACHE_FRIENDLY_BATCH[kind], (1 << (32 - BUCKET_BITS)) // len(GROUPS[kind]))
+
+
 def extract(messages: Sequence[Message], kind: Kind) -> Features:
-    if 0 < len(messages) <= _BATCH[kind]:
+    size = batch_size(kind)
+    if 0 < len(messages) <= size:
         return _extract_batch(messages, kind)
-    batches = (messages[start : start + _BATCH[kind]] for start in range(0, len(messages), _BATCH[kind]))
+    batches = (messages[start : start + size] for start in range(0, len(messages), size))
     return Features.gather(kind, ((_extract_batch(batch, kind), np.arange(len(batch))) for batch in batches))
 
 
@@ -109,11 +114,11 @@ def _extract_batch(messages: Sequence[Message], kind: Kind) -> Features:
     buckets = keys & (BUCKETS - 1)
 
     packed = np.zeros(_WIDTH * len(buckets) + 1, np.uint8)
-    for place in range(_WIDTH):
-        packed[place:-1:_WIDTH] = buckets >> 8 * place
+    for byte in range(_WIDTH):
+        packed[byte:-1:_WIDTH] = buckets >> 8 * byte
     wide = buckets.astype(np.uint64)
     digests = Runs(sizes.reshape(-1, len(groups))).sums(wide * wide * wide)
-    wording = [place for place, group in enumerate(groups) if group in (Group.PAIRS, Group.SUBJECT)]
+    wording = [index for index, group in enumerate(groups) if group in (Group.PAIRS, Group.SUBJECT)]
     compared = slice(groups.index(_COMPARED_BY[kind]), None, len(groups))
     return Features(
         kind,

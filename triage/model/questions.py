@@ -11,14 +11,14 @@ _RANDOM_EVERY = 10
 _ENOUGH_SPAM, _EARLY = 10, 100
 
 
-def doubt(log_odds: Floats, is_spam: Bools) -> Floats:
+def uncertainty(log_odds: Floats, is_spam: Bools) -> Floats:
     """A label is worth the most at the boundary. But early on, while there is little spam, more spam is worth more."""
     ham, spam = np.bincount(is_spam).tolist()
     aim = log_odds.max(initial=0) if spam < min(ham, _ENOUGH_SPAM) and ham < _EARLY else 0
     return sigmoid(-np.abs(log_odds - aim) / 2)
 
 
-def scout(examples: Features, is_spam: Bools, candidates: Features, starter: Filter | None) -> Floats:
+def cold_start_value(examples: Features, is_spam: Bools, candidates: Features, starter: Filter | None) -> Floats:
     """Say how much each label would be worth while a class is missing: most for what looks like that class."""
     lacks_ham = bool(is_spam.any())
     hints = [_spam_likeness(candidates, examples, lacks_ham), *([starter.log_odds(candidates)] if starter else [])]
@@ -38,17 +38,17 @@ def _spam_likeness(candidates: Features, examples: Features, are_spam: bool) -> 
     return likeness
 
 
-def choose(worth: Floats, sketches: minhash.Sketches, at_random: Bools, count: int, asked_before: int) -> Ints:
-    """Pick rows by worth, marking down those like an earlier pick. One in ten is taken from `at_random`.
+def choose(value: Floats, sketches: minhash.Sketches, at_random: Bools, count: int, asked_before: int) -> Ints:
+    """Pick rows by value, marking down those like an earlier pick. One in ten is taken from `at_random`.
 
     The random ones find kinds of message about which the filter is sure and wrong.
     """
-    worth, picks = worth + 1e-6, list[int]()
-    for turn in range(asked_before + 1, asked_before + 1 + min(count, len(worth))):
-        by_chance = np.flatnonzero(at_random & (worth > 1e-7))
-        pick = int(by_chance[0] if turn % _RANDOM_EVERY == 0 and len(by_chance) else worth.argmax())
+    value, picks = value + 1e-6, list[int]()
+    for turn in range(asked_before + 1, asked_before + 1 + min(count, len(value))):
+        by_chance = np.flatnonzero(at_random & (value > 1e-7))
+        pick = int(by_chance[0] if turn % _RANDOM_EVERY == 0 and len(by_chance) else value.argmax())
         picks.append(pick)
         similarity = minhash.similarity(sketches, sketches[pick])
-        worth *= np.where(similarity < 0.5, 1 - similarity, 1e-9)
-        worth[picks] = -1
+        value *= np.where(similarity < 0.5, 1 - similarity, 1e-9)
+        value[picks] = -1
     return np.array(picks, np.intp)

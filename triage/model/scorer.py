@@ -38,7 +38,7 @@ class Scores(NamedTuple):
 
 
 class Corrections:
-    """The messages that the user clicked. Counts cannot outvote hundreds of labels, so near-copies follow these."""
+    """The messages that the user labelled. Counts cannot outvote hundreds of labels, so near-copies follow these."""
 
     def __init__(self, kind: Kind, ids: Ints, sketches: minhash.Sketches, signs: Signs) -> None:
         self._threshold = minhash.NEAR_COPY[kind]
@@ -46,13 +46,13 @@ class Corrections:
         self._sides = [(sign, ids[signs == sign], minhash.Index(sketches[signs == sign])) for sign in sides]
 
     def followed(self, sketches: minhash.Sketches) -> tuple[Signs, Ints]:
-        """Return the sign and id of the click nearest to each message, or zeros. Ham wins a tie."""
+        """Return the sign and id of the user label nearest to each message, or zeros. Ham wins a tie."""
         signs, ids = np.zeros(len(sketches), np.int8), np.zeros(len(sketches), np.int64)
         to_beat = np.full(len(sketches), self._threshold)
-        for sign, clicked_ids, index in self._sides:
+        for sign, labelled_ids, index in self._sides:
             rows, similarity = index.nearest(sketches)
             wins = similarity >= to_beat
-            signs[wins], ids[wins], to_beat[wins] = sign, clicked_ids[rows[wins]], similarity[wins]
+            signs[wins], ids[wins], to_beat[wins] = sign, labelled_ids[rows[wins]], similarity[wins]
         return signs, ids
 
 

@@ -28,12 +28,12 @@ class Starter:
 
     @classmethod
     def build(cls, examples: Features, is_spam: Bools) -> "Starter":
-        counts = Counts()
-        calibration = train(examples, is_spam, prior=counts).filter.calibration
+        trained = train(examples, is_spam)
+        counts, calibration = trained.counts, trained.filter.calibration
         messages = np.bincount(examples.buckets(), minlength=evidence.BUCKETS)
-        worth = np.abs(counts.weigh(*counts.of_feature.T)) * np.sqrt(messages) * (messages >= _FEWEST_MESSAGES)
-        best = np.argsort(-worth, kind="stable")[:_MOST_FEATURES]
-        buckets = np.sort(best[worth[best] > 0]).astype(np.uint32)
+        value = np.abs(counts.weigh(*counts.of_feature.T)) * np.sqrt(messages) * (messages >= _FEWEST_MESSAGES)
+        best = np.argsort(-value, kind="stable")[:_MOST_FEATURES]
+        buckets = np.sort(best[value[best] > 0]).astype(np.uint32)
         return cls(buckets, counts.of_feature[buckets].astype(np.float16), counts.of_class, calibration)
 
     def prior(self, labels: int) -> Counts:

@@ -30,7 +30,7 @@ class CharacterClass(IntEnum):
 
 
 class Spans(NamedTuple):
-    """Hashed pieces of text: the row of each one's text, and its place in the joined texts."""
+    """Hashed pieces of text: the row of each one's text, and its offsets in the joined texts."""
 
     hashes: Hashes
     rows: Ints
@@ -152,15 +152,15 @@ class Texts:
     def _single_spaced(self) -> tuple[Ints, Ints]:
         kept = self.visible | np.roll(self.visible, 1)
         kept[self.origins - 1] = True
-        places = np.flatnonzero(kept)
-        return places, np.arange(len(self.lengths)).repeat(self.lengths).take(places)
+        indices = np.flatnonzero(kept)
+        return indices, np.arange(len(self.lengths)).repeat(self.lengths).take(indices)
 
     def _runs(self, characters: Hashes, length: int) -> Spans:
-        places, rows = self._single_spaced
-        characters = characters.take(places)
-        count = max(len(places) - length + 1, 0)
+        indices, rows = self._single_spaced
+        characters = characters.take(indices)
+        count = max(len(indices) - length + 1, 0)
         hashes = characters[:count]
         for step in range(1, length):
             hashes = mix(hashes, characters[step : step + count])
         inside = rows[:count] == rows[length - 1 :]
-        return Spans(hashes[inside], rows[:count][inside], places[:count][inside], places[length - 1 :][inside] + 1)
+        return Spans(hashes[inside], rows[:count][inside], indices[:count][inside], indices[length - 1 :][inside] + 1)

@@ -9,13 +9,13 @@ from triage.model.bayes import Counts, Weights, group_scores
 from triage.model.calibration import Calibration, calibrate, logit_scale
 from triage.model.features import Features
 
-_FIRST_IMPORTANCE = 0.05
+_BASE_WEIGHT = 0.05
 _ROUNDS = 3
 _TEMPERATURE = 1.75
-_FEWEST_WATCHED, _MOST_WATCHED, _NEGLIGIBLE_ERROR = 4000, 10_000, 0.15
-_GUESS_ROUND = 1
-_GUESS_IMPORTANCE = 0.05
-_GUESS_MARGIN = 0.5
+_FEWEST_ACTIVE, _MOST_ACTIVE, _NEGLIGIBLE_ERROR = 4000, 10_000, 0.15
+_PSEUDO_LABEL_ROUND = 1
+_PSEUDO_LABEL_WEIGHT = 0.05
+_PSEUDO_LABEL_MARGIN = 0.5
 _LABELS_TO_TRUST_GUESSES = 80  # of each class; with few, wrong guesses feed on themselves
 _MOST_SPAM_TO_A_HAM = 10
 _STAND_IN_SHARE = 0.1
@@ -42,10 +42,10 @@ class SuspectLabels:
     _left_out_weights: Floats
     _filter: Filter
 
-    def filter_without(self, place: int) -> Filter:
-        """Return the filter as it would be without the label of `rows[place]`."""
-        own = slice(*self._features.bounds[place : place + 2])
-        buckets = self._features.take(np.array([place])).buckets()
+    def filter_without(self, index: int) -> Filter:
+        """Return the filter as it would be without the label of `rows[index]`."""
+        own = slice(*self._features.bounds[index : index + 2])
+        buckets = self._features.take(np.array([index])).buckets()
         return Filter(
             Weights.given(buckets, self._left_out_weights[own], self._filter.weights), self._filter.calibration
         )
@@ -55,47 +55,49 @@ class SuspectLabels:
 class Trained:
     filter: Filter
     suspects: SuspectLabels
+    counts: Counts
 
 
 def train(
     examples: Features, is_spam: Bools, unlabelled: Features | None = None, prior: Counts | None = None
 ) -> Trained:
-    """Count the examples, then count again and again those that the others get wrong.
+    """Count the examples, then repeatedly raise the weight of those with a leave-one-out error.
 
-    The examples need both classes and no copies, since a copy left in vouches for the one left out.
+    The examples need both classes and no copies, since a copy would defeat leave-one-out.
     """
-    counts = prior or Counts()
-    importance = np.full(len(examples), _FIRST_IMPORTANCE)
-    counts.add(examples, is_spam, importance)
+    counts = prior.copy() if prior else Counts()
+    sample_weight = np.full(len(examples), _BASE_WEIGHT)
+    counts.add(examples, is_spam, sample_weight)
     if unlabelled and (surplus := _surplus_spam(is_spam)):
         _count_as_ham(counts, unlabelled, surplus)
     scores = np.zeros(examples.sizes.shape)
-    rows, watched = np.arange(len(examples)), examples
+    rows, active = np.arange(len(examples)), examples
     for round_number in range(_ROUNDS + 1):
         if round_number == _ROUNDS - 1:
-            rows, watched = np.arange(len(examples)), examples
-        scores[rows] = counts.left_out_scores(watched, is_spam[rows], importance[rows])
+            rows, active = np.arange(len(examples)), examples
+        scores[rows] = counts.left_out_scores(active, is_spam[rows], sample_weight[rows])
         calibration = calibrate(scores, is_spam)
         log_odds = calibration.log_odds(scores)
         if round_number == _ROUNDS:
             break
         errors = np.abs(is_spam - sigmoid(log_odds / _TEMPERATURE))
-        wanted = np.clip(np.sum(errors > _NEGLIGIBLE_ERROR), _FEWEST_WATCHED, _MOST_WATCHED)
+        wanted = np.clip(np.sum(errors > _NEGLIGIBLE_ERROR), _FEWEST_ACTIVE, _MOST_ACTIVE)
         if len(rows) > 1.2 * wanted:  # the rest are far from the boundary, and would hardly change
             rows = np.sort(np.argsort(-errors, kind="stable")[:wanted])
-            watched = examples.take(rows)
-        if round_number == _GUESS_ROUND and unlabelled:
-            _count_guesses(counts, calibration, unlabelled, is_spam)
-        counts.add(watched, is_spam[rows], errors[rows])
-        importance[rows] += errors[rows]
+            active = examples.take(rows)
+        if round_number == _PSEUDO_LABEL_ROUND and unlabelled:
+            _count_pseudo_labels(counts, calibration, unlabelled, is_spam)
+        counts.add(active, is_spam[rows], errors[rows])
+        sample_weight[rows] += errors[rows]
     fitted = Filter(counts.weights(), calibration)
     others = fitted.log_odds(unlabelled) if unlabelled else log_odds
     against = np.where(is_spam, -log_odds, log_odds)
     doubted = examples.take(rows := np.flatnonzero(against > _SUSPICIOUS))
-    left_out = counts.left_out_weights(doubted, is_spam[rows], importance[rows])
+    left_out = counts.left_out_weights(doubted, is_spam[rows], sample_weight[rows])
     return Trained(
         Filter(fitted.weights, calibration.scaled(logit_scale(is_spam, log_odds, others))),
         SuspectLabels(rows, against[rows], doubted, left_out, fitted),
+        counts,
     )
 
 
@@ -113,16 +115,16 @@ def _count_as_ham(counts: Counts, unlabelled: Features, surplus: int) -> None:
 
     It never stands in for spam, which would accuse good mail of any kind that has no label yet.
     """
-    importance = _FIRST_IMPORTANCE * _STAND_IN_SHARE * min(surplus / len(unlabelled), 1)
-    counts.add(unlabelled, np.zeros(len(unlabelled), bool), np.full(len(unlabelled), importance))
+    sample_weight = _BASE_WEIGHT * _STAND_IN_SHARE * min(surplus / len(unlabelled), 1)
+    counts.add(unlabelled, np.zeros(len(unlabelled), bool), np.full(len(unlabelled), sample_weight))
 
 
-def _count_guesses(counts: Counts, calibration: Calibration, unlabelled: Features, is_spam: Bools) -> None:
+def _count_pseudo_labels(counts: Counts, calibration: Calibration, unlabelled: Features, is_spam: Bools) -> None:
     """Count unlabelled messages a little, under the filter's own guess. They teach it words that no label has."""
     nothing = np.zeros(len(unlabelled))
     log_odds = calibration.log_odds(counts.left_out_scores(unlabelled, nothing > 0, nothing))
     trust = min(np.bincount(is_spam).min() / _LABELS_TO_TRUST_GUESSES, 1)
-    counts.add(unlabelled, log_odds > 0, trust * _GUESS_IMPORTANCE * (np.abs(log_odds) > _GUESS_MARGIN))
+    counts.add(unlabelled, log_odds > 0, trust * _PSEUDO_LABEL_WEIGHT * (np.abs(log_odds) > _PSEUDO_LABEL_MARGIN))
 
 
 def examples_among(rows: Ints, copy_keys: Ints, is_spam: Bools) -> Ints:

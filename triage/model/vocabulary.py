@@ -52,9 +52,9 @@ def telling_words(messages: Sequence[Message], is_spam: Bools, count: int) -> li
     def strongest(sign: int) -> list[TellingWord]:
         found = []
         for word in np.argsort(-sign * information)[: 5 * count]:
-            place = once[first[word]]
-            origin = laid_out.origins[rows[place]]
-            text = texts[rows[place]][starts[place] - origin : ends[place] - origin].lower()
+            index = once[first[word]]
+            origin = laid_out.origins[rows[index]]
+            text = texts[rows[index]][starts[index] - origin : ends[index] - origin].lower()
             if sign * information[word] > 0 and text.isalnum():
                 found.append(TellingWord(text, int(spam[word]), int(ham[word]), float(information[word])))
         return found[:count]

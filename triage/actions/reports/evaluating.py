@@ -14,12 +14,13 @@ from triage.engine.label_table import LABEL_OF
 from triage.errors import TriageError
 from triage.formats import Entry, Problem, Skipped
 from triage.message import Kind, Label, Message
-from triage.model import evaluation
+from triage.model import evaluation, textbook
 from triage.model.arrays import Floats
 from triage.model.evaluation import FOLDS, Report
 from triage.model.features import extract
 
-MODELS = ("default", "multinomial", "bernoulli", "gaussian")
+DEFAULT_MODEL = "default"
+MODELS = (DEFAULT_MODEL, *map(str, textbook.Model))
 MOST_MESSAGES = 20_000  # of each kind
 _LONGEST_TEXT = 20_000
 
@@ -38,7 +39,7 @@ class TooFewLabels(TriageError):
 
 
 def stored_sample(engine: Engine, kind: Kind, most: int = MOST_MESSAGES) -> list[Message]:
-    """Return labelled messages, each with its label as its mark. Past the limit they are drawn at random."""
+    """Return labelled messages, each with its label as `imported_label`. Past the limit they are drawn at random."""
     table = engine.snapshot().table
     rows = np.flatnonzero(table.of_kind(kind) & (table.labels != 0))
     rows = np.sort(np.random.default_rng(0).permutation(rows)[:most])
@@ -48,7 +49,7 @@ def stored_sample(engine: Engine, kind: Kind, most: int = MOST_MESSAGES) -> list
 
 
 def file_sample(entries: Iterable[Entry]) -> list[Message]:
-    """Return the marked messages of a file. Past the limit they are drawn at random."""
+    """Return the labelled messages of a file. Past the limit they are drawn at random."""
     sample: list[Message] = []
     random, seen = np.random.default_rng(0), 0
     for entry in entries:
@@ -60,15 +61,15 @@ def file_sample(entries: Iterable[Entry]) -> list[Message]:
             and not message.left_out
         ):
             seen += 1
-            place = len(sample) if seen <= MOST_MESSAGES else int(random.integers(seen))
-            if place < MOST_MESSAGES:
-                sample[place : place + 1] = [_light(message)]
+            index = len(sample) if seen <= MOST_MESSAGES else int(random.integers(seen))
+            if index < MOST_MESSAGES:
+                sample[index : index + 1] = [_light(message)]
     return sample
 
 
-def evaluate(marked: Sequence[Message], models: Sequence[str]) -> list[Result]:
+def evaluate(labelled: Sequence[Message], models: Sequence[str]) -> list[Result]:
     """Measure each kind that has enough labels, on one stratified 80/20 split that all the models share."""
-    results = [result for kind in Kind for result in _evaluate([m for m in marked if m.kind is kind], kind, models)]
+    results = [result for kind in Kind for result in _evaluate([m for m in labelled if m.kind is kind], kind, models)]
     if not results:
         raise TooFewLabels
     return results
@@ -88,9 +89,9 @@ def _evaluate(messages: list[Message], kind: Kind, models: Sequence[str]) -> lis
     classic = Classic([messages[row] for row in known], is_spam[known], [messages[row] for row in asked], _stop_words())
 
     def log_odds(model: str) -> Floats:
-        if model == "default":
+        if model == DEFAULT_MODEL:
             return evaluation.held_out_log_odds(features, is_spam, known, asked)
-        return classic.log_odds(model)
+        return classic.log_odds(textbook.Model(model))
 
     reports = {model: evaluation.report(log_odds(model), is_spam[asked]) for model in models}
     return [Result(kind, model, len(known), len(asked), report) for model, report in reports.items()]

@@ -12,7 +12,7 @@ from triage.model.arrays import Bools, Floats
 from triage.store.bulk import Ids, SomeIds
 
 _MOST_VARIED = 200  # past this many questions, the rest come in plain order of doubt
-_SCOUTED, _SHORTLISTED = 3000, 1000
+_COLD_START_POOL, _SHORTLISTED = 3000, 1000
 
 
 def next_questions(trained: TrainingResult, count: int, passed_over: SomeIds = ()) -> Ids:
@@ -31,25 +31,25 @@ def _ask(trained: TrainingResult, kind: Kind, is_open: Bools, count: int) -> lis
     keys = feature_cache.copy_keys
     rows = feature_cache.distinct(is_open)
     if len(rows):  # they come sorted by key
-        places = keys[rows].searchsorted(keys[model.examples]).clip(max=len(rows) - 1)
-        rows = np.delete(rows, places[keys[rows[places]] == keys[model.examples]])
-    worth: Floats
+        indices = keys[rows].searchsorted(keys[model.examples]).clip(max=len(rows) - 1)
+        rows = np.delete(rows, indices[keys[rows[indices]] == keys[model.examples]])
+    value: Floats
     if model.scorer.own_filter:
-        worth = questions.doubt(trained.scores.log_odds[rows], table.labels[model.examples] > 0)
+        value = questions.uncertainty(trained.scores.log_odds[rows], table.labels[model.examples] > 0)
     else:
-        known, examples = feature_cache.take(kind, model.examples[:_SCOUTED])
-        rows, candidates = feature_cache.take(kind, rows[:_SCOUTED])
-        worth = questions.scout(examples, table.labels[known] > 0, candidates, training.starter_filter(kind))
+        known, examples = feature_cache.take(kind, model.examples[:_COLD_START_POOL])
+        rows, candidates = feature_cache.take(kind, rows[:_COLD_START_POOL])
+        value = questions.cold_start_value(examples, table.labels[known] > 0, candidates, training.starter_filter(kind))
         shuffled = np.argsort(keys[rows])
-        rows, worth = rows[shuffled], worth[shuffled]
+        rows, value = rows[shuffled], value[shuffled]
 
     varied = min(count, _MOST_VARIED)
     enough = max(_SHORTLISTED, 2 * count)
-    ranked = np.sort(np.argpartition(-worth, enough)[:enough]) if len(worth) > enough else np.arange(len(worth))
-    ranked = ranked[np.argsort(-worth[ranked], kind="stable")]
+    ranked = np.sort(np.argpartition(-value, enough)[:enough]) if len(value) > enough else np.arange(len(value))
+    ranked = ranked[np.argsort(-value[ranked], kind="stable")]
     shortlist = np.union1d(np.arange(min(varied, len(rows))), ranked[:_SHORTLISTED])
     sketches, asked_before = feature_cache.sketches(rows[shortlist]), len(model.examples)
-    picked = rows[shortlist[questions.choose(worth[shortlist], sketches, shortlist < varied, varied, asked_before)]]
+    picked = rows[shortlist[questions.choose(value[shortlist], sketches, shortlist < varied, varied, asked_before)]]
     # Copies teach nothing new, and come only when all else has been asked.
     in_order = np.concatenate([picked, rows[ranked][: 2 * count], np.flatnonzero(is_open)[: 3 * count]])
     return list(dict.fromkeys(in_order.tolist()))[:count]

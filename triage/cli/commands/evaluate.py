@@ -29,7 +29,7 @@ _FIGURES = {
 def add_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
     reading.add_arguments(parser)
-    parser.add_argument("--model", default="default", choices=(*evaluating.MODELS, "all"))
+    parser.add_argument("--model", default=evaluating.DEFAULT_MODEL, choices=(*evaluating.MODELS, "all"))
     parser.add_argument(
         "path", nargs="?", type=Path, metavar="PATH", help="a labelled file (default: the stored labels)"
     )

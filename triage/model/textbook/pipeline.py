@@ -10,6 +10,7 @@ from nltk.tokenize import RegexpTokenizer
 
 from triage.message import Message
 from triage.model.arrays import Bools, Floats
+from triage.model.textbook import Model
 from triage.model.textbook.family import Bernoulli, Gaussian, Multinomial, WordCounts
 
 _LONGEST_TEXT = 20_000
@@ -25,12 +26,12 @@ class Classic:
     ) -> None:
         self._known, self._is_spam, self._asked, self._stop_words = known, is_spam, asked, stop_words
 
-    def log_odds(self, model: str) -> Floats:
-        if model == "gaussian":
+    def log_odds(self, model: Model) -> Floats:
+        if model is Model.GAUSSIAN:
             posterior = Gaussian().fit(signals(self._known), self._is_spam).log_posterior(signals(self._asked))
         else:
             known, asked = self._word_counts
-            learner = {"multinomial": Multinomial, "bernoulli": Bernoulli}[model]()
+            learner = Multinomial() if model is Model.MULTINOMIAL else Bernoulli()
             posterior = learner.fit(known, self._is_spam).log_posterior(asked)
         return posterior[:, 1] - posterior[:, 0]
 

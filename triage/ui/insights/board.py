@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from triage.actions import labelling
-from triage.actions.reports.evaluating import Result
+from triage.actions.reports.evaluating import DEFAULT_MODEL, Result
 from triage.actions.reports.insights import FEWEST_OF_EACH, FEWEST_TO_COMPARE, HeldOut, Timeline
 from triage.actions.wording import counted
 from triage.engine import search_index
@@ -60,8 +60,8 @@ class Board(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_wide = self.width() > 40 * self.fontMetrics().height()
         for pair in self._pairs:
-            for place in range(2):
-                pair.setStretch(place, is_wide)
+            for index in range(2):
+                pair.setStretch(index, is_wide)
             pair.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
 
     def start(self, table: LabelTable, kind: Kind) -> None:
@@ -113,4 +113,4 @@ class Board(QWidget):
 
 
 def _model_name(model: str) -> str:
-    return "Triage" if model == "default" else f"{model.title()} Naive Bayes"
+    return "Triage" if model == DEFAULT_MODEL else f"{model.title()} Naive Bayes"

@@ -10,7 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QFontMetrics
 from PySide6.QtWidgets import QWidget
 
 from triage.actions.reports.insights import HeldOut, Timeline
-from triage.model.arrays import logit
+from triage.model.arrays import logit, sigmoid
 from triage.model.scorer import Cutoffs
 from triage.ui import theme
 from triage.ui.widgets.basic import row
@@ -82,7 +82,7 @@ class ScoreHistogram(Chart):
             line.setValue(logit(probability))
 
     def _cutoffs(self) -> Cutoffs:
-        return Cutoffs(*(round(1 / (1 + float(np.exp(-line.value()))), 3) for line in self.lines))
+        return Cutoffs(*(round(float(sigmoid(np.array(line.value()))), 3) for line in self.lines))
 
     def _draw_scores(self, held_out: HeldOut) -> None:
         colours, edges = theme.current.colours, np.linspace(-_REACH, _REACH, 41)
@@ -113,9 +113,9 @@ class LearningCurve(Chart):
     def show_curve(self, curve: list[tuple[int, float]]) -> None:
         def draw() -> None:
             labels, wrong = np.array(curve).T
-            accent, places = theme.current.colours.accent, np.log(labels)
+            accent, indices = theme.current.colours.accent, np.log(labels)
             self.plot.plot(
-                places,
+                indices,
                 100 * wrong,
                 pen=pg.mkPen(accent, width=2),
                 symbol="o",
@@ -126,7 +126,7 @@ class LearningCurve(Chart):
             )
             self.plot.getAxis("bottom").setTicks([[(np.log(count), f"{count:,}") for count, _ in curve]])
             self.plot.setRange(
-                xRange=(places[0] - 0.1, places[-1] + 0.1), yRange=(0, max(100 * wrong.max(), 1)), padding=0.08
+                xRange=(indices[0] - 0.1, indices[-1] + 0.1), yRange=(0, max(100 * wrong.max(), 1)), padding=0.08
             )
 
         self.draw(draw)

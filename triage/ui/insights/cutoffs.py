@@ -75,15 +75,15 @@ class ConfusionCard(Card):
         )
         self._ids: dict[tuple[Label, int], Ids] = {}
         self.cells: dict[tuple[Label, int], Button] = {}
-        for place, (sign, verdict) in enumerate(VERDICT_OF.items(), 1):
-            grid.addWidget(Text(verdict.title(), "quiet", centred=True), 0, place)
+        for index, (sign, verdict) in enumerate(VERDICT_OF.items(), 1):
+            grid.addWidget(Text(verdict.title(), "quiet", centred=True), 0, index)
             for line, label in enumerate(Label, 1):
                 title = f"Labelled {label}, called {verdict}"
                 is_right = str(label) == str(verdict)
                 self.cells[label, sign] = cell = Button("", partial(self._open, (label, sign), title), label * is_right)
                 cell.setProperty("large", True)
                 cell.setAccessibleName(title)
-                grid.addWidget(cell, line, place)
+                grid.addWidget(cell, line, index)
         for line, label in enumerate(Label, 1):
             grid.addWidget(Text(f"Labelled {label}", "quiet"), line, 0)
 
