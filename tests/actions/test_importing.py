@@ -5,6 +5,7 @@ import pytest
 
 from tests.support import TAUGHT, mail, rows, store, texts, write_mbox, write_table
 from triage.actions import browsing, housekeeping, importing, labelling
+from triage.actions.preview import preview
 from triage.engine import search_index
 from triage.engine.core import Engine
 from triage.formats import AmbiguousTable, Columns
@@ -62,7 +63,7 @@ def test_a_junk_mark_outranks_the_rest_whichever_comes_first(engine, tmp_path, o
     write_mbox(folder / "Junk", [mail("Win", "cash")])
     write_mbox(folder / other, [mail("Win", "cash"), mail("Hi", "lunch")])
     write_mbox(folder / "Sent", [mail("Re", "mine")])
-    assert importing.preview(engine, folder).has_junk_folder
+    assert preview(engine, folder).has_junk_folder
     assert str(store(engine, folder, True, Label.HAM)) == "2 added, 1 already there, 1 skipped (1 sent)."
     assert labels(engine) == [1, -1]
 
@@ -96,10 +97,10 @@ def test_a_cancelled_import_keeps_its_batches_and_a_second_completes_it(engine, 
 
 
 def test_a_preview_counts_marks_and_asks_about_unclear_dates(engine, tmp_path):
-    assert importing.preview(engine, write_table(tmp_path / "a.csv", TAUGHT))[2:6] == (120, 27, 53, True)
+    assert preview(engine, write_table(tmp_path / "a.csv", TAUGHT))[2:6] == (120, 27, 53, True)
     (path := tmp_path / "b.csv").write_text("date,text\n01/02/2024,hello there\n")
-    assert isinstance(importing.preview(engine, path).error, AmbiguousTable)
-    assert importing.preview(engine, path, Columns(day_first=True)).found == 1
+    assert isinstance(preview(engine, path).error, AmbiguousTable)
+    assert preview(engine, path, Columns(day_first=True)).found == 1
 
 
 def test_removing_a_source_removes_all_that_it_taught(taught):

@@ -14,12 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from triage import formats
 from triage.engine import feature_cache
 from triage.engine.batches import Batch, Prepared, prepared
 from triage.engine.core import Engine
 from triage.errors import TriageError
-from triage.formats import AmbiguousTable, Columns, Problem, RawMail, Reading, Skipped, TableInfo
+from triage.formats import AmbiguousTable, Columns, Problem, RawMail, Reading, Skipped
 from triage.message import Label, Message, clean_text
 from triage.store import messages, sources
 from triage.store.database import StoreError
@@ -27,7 +26,6 @@ from triage.store.sources import Placement
 from triage.store.tally import Tally
 
 SAMPLES_PATH, SAMPLES_NAME = "samples", "Sample messages"
-_PREVIEWED_MESSAGES, _PREVIEWED_BYTES = 20_000, 10_000_000
 _MOST_PROBLEMS = 200
 
 
@@ -42,20 +40,6 @@ class Request(NamedTuple):
     path: Path
     labelling: Labelling = Labelling()
     columns: Columns | None = None
-
-
-class Preview(NamedTuple):
-    """What the start of a file holds."""
-
-    path: Path
-    formats: tuple[str, ...] = ()
-    found: int = 0
-    spam: int = 0
-    ham: int = 0
-    is_whole: bool = True
-    has_junk_folder: bool = False
-    table: TableInfo | None = None
-    error: TriageError | None = None
 
 
 @dataclass
@@ -84,31 +68,6 @@ class Summary:
 
 # Given the share done and the summary so far, it says whether to go on.
 ProgressCallback = Callable[[float, Summary], bool]
-
-
-def preview(engine: Engine, path: Path, columns: Columns | None = None) -> Preview:
-    reading, marks, is_whole, problem = engine.read(path, columns), Counter[Label | None](), True, None
-    size = 0
-    try:
-        for entry in reading:
-            if isinstance(entry, Problem):
-                problem = problem or TriageError(entry.text)
-            elif not isinstance(entry, Skipped) and not (message := formats.decode(entry)).left_out:
-                marks[message.imported_label] += 1
-                size += len(message.raw or message.text)
-            if marks.total() > _PREVIEWED_MESSAGES or size > _PREVIEWED_BYTES:
-                is_whole = False
-                break
-    except TriageError as error:
-        table = error.table if isinstance(error, AmbiguousTable) else reading.table
-        if isinstance(error, AmbiguousTable) and error.about == "columns":  # a best guess would look like a choice made
-            table = error.table._replace(columns=error.table.columns._replace(text=None))
-        return Preview(path, table=table, error=error)
-    error_if_empty = None if marks else problem or TriageError(f"{path.name} holds no messages that you received.")
-    counts = marks.total(), marks[Label.SPAM], marks[Label.HAM]
-    return Preview(
-        path, tuple(reading.formats), *counts, is_whole, reading.has_junk_folder, reading.table, error_if_empty
-    )
 
 
 def run(engine: Engine, requests: Iterable[Request], watch: ProgressCallback = lambda share, summary: True) -> Summary:

@@ -7,8 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QListWidget, QRadioButton, QWidget
 
-from triage.actions import importing
-from triage.actions.importing import Labelling, Preview, Request
+from triage.actions import preview as previewing
+from triage.actions.importing import Labelling, Request
+from triage.actions.preview import Preview
 from triage.actions.wording import counted
 from triage.engine.core import Engine
 from triage.formats import Columns
@@ -64,7 +65,9 @@ class ImportDialog(Dialog):
     def _look(self, place: int) -> None:
         def look() -> Preview | None:
             return (
-                importing.preview(self._engine, self._paths[place], self._columns.get(place)) if self._is_open else None
+                previewing.preview(self._engine, self._paths[place], self._columns.get(place))
+                if self._is_open
+                else None
             )
 
         self._previews.pop(place, None)
