@@ -53,12 +53,17 @@ class Message(NamedTuple):
     # For mail alone.
     raw: bytes | None = None
     message_id: str = ""
-    headers: tuple[tuple[str, str], ...] = ()  # lower-case name, decoded value
+    headers: tuple[tuple[str, str], ...] = ()  # lower-case name and decoded value, in the file's order
     html: str = ""
     part_types: tuple[str, ...] = ()
     attachments: tuple[str, ...] = ()
     folder: str | None = None  # where it lies in its mailbox, such as "Archive/2024"
+    hidden_text: str = ""  # what its HTML holds but a reader would not see; no part of `text`
+    images: int = 0  # the pictures that a reader would see, so not tracking pixels
+    link_hosts: tuple[str, ...] = ()  # where its visible links lead, each host once and in ASCII
+    misleading_links: tuple[tuple[str, str], ...] = ()  # the host that a link's text shows, and the one it leads to
     # Where it was read from.
+    tags: tuple[str, ...] = ()  # the user's own folder or Gmail labels, or a table's label other than spam and ham
     table: str | None = None  # the name of the table of which it is a row
     identity: Identity | None = None  # known once it is stored, and to our own CSV
 

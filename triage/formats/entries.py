@@ -1,5 +1,6 @@
 """What reading a file yields, asks and raises."""
 
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 from triage.errors import TriageError
@@ -26,6 +27,8 @@ class RawMail(NamedTuple):
     imported_label: Label | None = None
     left_out: str | None = None
     folder: str | None = None
+    tags: tuple[str, ...] = ()
+    arrived: datetime | None = None  # by the mailbox's own record; used if the Date header is missing or far later
 
 
 Entry = Message | RawMail | Skipped | Problem
