@@ -9,6 +9,7 @@ from triage.message import clean_text
 from triage.store import search
 from triage.store.bulk import Ids
 from triage.store.database import DamagedIndex
+from triage.store.search import Field as Field
 
 
 def index_more(engine: Engine) -> bool:
@@ -23,11 +24,12 @@ def index_more(engine: Engine) -> bool:
     return True
 
 
-def find(engine: Engine, wanted: str) -> Ids:
+def find(engine: Engine, term: str, field: Field | None = None) -> Ids:
+    """Return the messages that hold one word or phrase, once the index has caught up."""
     while True:
         with _dropping_a_damaged_index(engine), engine.database.reading() as connection:
             if not search.is_behind(connection):
-                return search.find(connection, clean_text(wanted))
+                return search.find(connection, clean_text(term), field)
         index_more(engine)
 
 

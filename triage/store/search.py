@@ -1,6 +1,10 @@
-"""The full-text index. Imports leave it behind, and it catches up in slices."""
+"""The full-text index. Imports do not wait for it: it catches up in slices afterwards."""
 
 import re
+import string
+import unicodedata
+from functools import cache
+from typing import Literal
 
 from sqlalchemy import Connection, Integer, column, func, or_, select, table, text
 
@@ -10,12 +14,19 @@ from triage.store.bulk import Ids, integer_columns
 from triage.store.meta import Name
 from triage.store.schema import contents, messages
 
-_VERSION = 1
-_SLICE = 250
+Field = Literal["sender", "subject"]
+
+_VERSION = 2
+_SLICE = 1000
 _INDEXED_LENGTH = 200_000
+# Merging segments took half the time of indexing, and queries are no slower without it until there are many.
+_SETTINGS = {"automerge": 64, "crisismerge": 256, "hashsize": 32 << 20}
 _UNSPACED = re.compile(f"[{UNSPACED}]")
-_TERM = re.compile(r'"([^"]+)"|(\S+)')
-_index = table("search", column("rowid", Integer), column("words"))
+_NON_ASCII = re.compile(r"[^\x00-\x7f][^!-~]*")
+# Accents, Hebrew and Arabic vowel points, and emoji styles: people leave them out when they type.
+_OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u0652\u20e3\ufe00-\ufe0f]")
+_PERSIAN_HALF_SPACE = "\u200c"
+_index = table("search", column("rowid", Integer), column("search"))
 
 
 def drop(connection: Connection) -> None:
@@ -24,20 +35,14 @@ def drop(connection: Connection) -> None:
 
 
 def is_behind(connection: Connection) -> bool:
-    made = connection.scalar(text("SELECT 1 FROM sqlite_master WHERE name = 'search'"))
-    if not made or meta.get(connection, Name.SEARCH_VERSION) != _VERSION:
-        return True
-    return meta.get(connection, Name.SEARCH_REACHED) < (connection.scalar(select(func.max(messages.c.id))) or 0)
+    newest = connection.scalar(select(func.max(messages.c.id))) or 0
+    return not _exists(connection) or meta.get(connection, Name.SEARCH_REACHED) < newest
 
 
 def catch_up(connection: Connection) -> None:
     """Index one more slice of messages."""
-    made = connection.scalar(text("SELECT 1 FROM sqlite_master WHERE name = 'search'"))
-    if not made or meta.get(connection, Name.SEARCH_VERSION) != _VERSION:
-        drop(connection)
-        connection.execute(text("CREATE VIRTUAL TABLE search USING fts5(words, content='', columnsize=0)"))
-        meta.put(connection, Name.SEARCH_VERSION, _VERSION)
-        meta.put(connection, Name.SEARCH_REACHED, 0)
+    if not _exists(connection):
+        _create(connection)
     query = (
         select(messages.c.id, messages.c.sender, messages.c.subject, func.substr(contents.c.text, 1, _INDEXED_LENGTH))
         .join(contents)
@@ -45,30 +50,66 @@ def catch_up(connection: Connection) -> None:
         .order_by(messages.c.id)
         .limit(_SLICE)
     )
-    rows = [(number, _spaced("\n".join(filter(None, fields)))) for number, *fields in connection.execute(query)]
+    rows = []
+    for message_id, *values in connection.execute(query):
+        fields = [value or "" for value in values]
+        rows.append((message_id, *map(_searchable, fields), _symbol_tokens(" ".join(fields))))
     if rows:
-        connection.exec_driver_sql("INSERT INTO search (rowid, words) VALUES (?, ?)", rows)
+        connection.exec_driver_sql("INSERT INTO search (rowid, sender, subject, body, symbols) VALUES (?,?,?,?,?)", rows)
         meta.put(connection, Name.SEARCH_REACHED, rows[-1][0])
 
 
-def find(connection: Connection, wanted: str) -> Ids:
-    """Return the messages that hold every term. A bare term may begin a word; a quoted one is matched whole."""
-    phrases, symbols = [], []
-    for quoted, bare in _TERM.findall(wanted):
-        term = quoted or bare
-        if any(map(str.isalnum, term)):
-            phrases.append('"{}"{}'.format(_spaced(term).replace('"', '""'), "" if quoted else "*"))
-        else:
-            symbols.append(term)
-    indexed = select(_index.c.rowid).where(_index.c.words.match(" ".join(phrases)))
-    if phrases and not symbols:
-        return integer_columns(connection, indexed)[0]
-    # The index holds no punctuation or emoji.
-    fields = messages.c.sender, messages.c.subject, contents.c.text
-    query = select(messages.c.id).join(contents)
-    query = query.where(*(or_(*(func.instr(field, symbol) > 0 for field in fields)) for symbol in set(symbols)))
-    return integer_columns(connection, query.where(messages.c.id.in_(indexed)) if phrases else query)[0]
+def find(connection: Connection, term: str, field: Field | None = None) -> Ids:
+    """Return the messages that hold a term. It may end in the middle of a word, unless it is in double quotes."""
+    is_quoted = len(term) > 2 and term[0] == term[-1] == '"'
+    term = term[1:-1] if is_quoted else term
+    if words := re.findall(r"[0-9A-Za-z\x80-\U0010ffff]+", _searchable(term)):
+        pattern = '{}"{}"{}'.format(f"{field}:" if field else "", " ".join(words), "" if is_quoted else "*")
+        return integer_columns(connection, select(_index.c.rowid).where(_index.c.search.match(pattern)))[0]
+    query = select(_index.c.rowid).where(_index.c.search.match(_symbol_tokens(term) or '""'))
+    if len(term) > 1 or field:  # the index knows which symbols a message holds, but not where
+        fields = [messages.c[field]] if field else [messages.c.sender, messages.c.subject, contents.c.text]
+        holds_it = or_(*(func.instr(one, _OPTIONAL_MARKS.sub("", term)) > 0 for one in fields))
+        query = select(messages.c.id).join(contents).where(messages.c.id.in_(query), holds_it)
+    return integer_columns(connection, query)[0]
 
 
-def _spaced(words: str) -> str:
-    return words if words.isascii() else _UNSPACED.sub(r" \g<0> ", words)
+def _exists(connection: Connection) -> bool:
+    made = connection.scalar(text("SELECT 1 FROM sqlite_master WHERE name = 'search'"))
+    return bool(made) and meta.get(connection, Name.SEARCH_VERSION) == _VERSION
+
+
+def _create(connection: Connection) -> None:
+    drop(connection)
+    # SQLite's own Unicode tables date from 2012, so it splits only at ASCII, and `_searchable` does the rest.
+    columns = "sender, subject, body, symbols, content='', columnsize=0, tokenize=ascii"
+    connection.execute(text(f"CREATE VIRTUAL TABLE search USING fts5({columns})"))
+    connection.exec_driver_sql("INSERT INTO search (search, rank) VALUES (?, ?)", list(_SETTINGS.items()))
+    meta.put(connection, Name.SEARCH_VERSION, _VERSION)
+    meta.put(connection, Name.SEARCH_REACHED, 0)
+
+
+def _searchable(words: str) -> str:
+    """Return a text in which every character beyond ASCII is a plain lower-case part of a word."""
+    if words.isascii():
+        return words
+    return _NON_ASCII.sub(lambda run: "".join(map(_fold, run[0])), unicodedata.normalize("NFC", words))
+
+
+@cache
+def _fold(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Cf" and character != _PERSIAN_HALF_SPACE:  # invisible, like a soft hyphen
+        return ""
+    if category[0] not in "LMN":
+        return " "
+    plain = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", character).casefold())
+    return _UNSPACED.sub(r" \g<0> ", unicodedata.normalize("NFC", plain))
+
+
+def _symbol_tokens(words: str) -> str:
+    """Name each punctuation mark and emoji in a text once, by a token that no word can begin with."""
+    symbols = [mark for mark in string.punctuation if mark in words]
+    if not words.isascii():
+        symbols += [one for one in set("".join(_NON_ASCII.findall(words))) if _fold(one) == " " and not one.isspace()]
+    return " ".join(f"§{ord(symbol):x}" for symbol in symbols)
