@@ -43,8 +43,8 @@ def main() -> None:
         window.commands.samples.trigger()
         settle(window)
         messages = window.browse.list
-        (place,) = messages.rows.places_of(search_index.find(window.session.engine, "weekly draw prize dinner"))
-        messages.go_to(int(place))
+        (row,) = messages.rows.rows_of(search_index.find(window.session.engine, "prize before dinner"))
+        messages.go_to(int(row))
         take(window, folder / "window.png")
         window.go_to(sidebar.INSIGHTS)
         take(window, folder / "insights.png")

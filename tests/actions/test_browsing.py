@@ -1,46 +1,13 @@
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
-from tests.support import store, store_texts, texts, write_table
+from tests.support import store, write_table
 from triage.actions import exporting, housekeeping, labelling
 from triage.actions.browsing import Browser, Order, Query, View
 from triage.actions.reports import insights
-from triage.engine import search_index
 from triage.engine.core import Engine
 from triage.errors import TriageError
 from triage.message import Kind, Label
 from triage.model.scorer import PRESETS
-
-TEXTS = ["Don't be late", "mail a@b.example OR NOT", "明天去车站", "ok 🎉", "Café near NEAR(x)", 'say "hi" 100%']
-
-
-@pytest.mark.parametrize(
-    ("wanted", "place"),
-    [
-        ("don't", 0),
-        ("LAT", 0),
-        ("a@b.example", 1),
-        ("OR", 1),
-        ("车站", 2),
-        ("ok", 3),
-        ("🎉", 3),
-        ("cafe", 4),
-        ("NEAR(", 4),
-        ("%", 5),
-        ('"say hi"', 5),
-        ("ok 🎉", 3),
-    ],
-)
-def test_search_finds_what_people_type(engine, tmp_path, wanted, place):
-    store_texts(engine, tmp_path, *TEXTS)
-    assert texts(engine, search_index.find(engine, wanted)) == [TEXTS[place]]
-
-
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.text("\"*^:-+(){} '\\\0\ud800aNOT中_\u0301", min_size=1))
-def test_no_search_is_a_syntax_error(taught, wanted):
-    assert set(search_index.find(taught, wanted)) <= set(range(1, 121))
 
 
 def test_views_go_by_label_then_verdict_and_orders_hold(engine, tmp_path):

@@ -69,8 +69,8 @@ class User:
         self.settle()
 
     def select(self, message_id):
-        (place,) = self.list.rows.places_of([message_id])
-        self.list.scrollTo(index := self.list.rows.index(int(place)))
+        (row,) = self.list.rows.rows_of([message_id])
+        self.list.scrollTo(index := self.list.rows.index(int(row)))
         self.qtbot.mouseClick(self.list.viewport(), Qt.MouseButton.LeftButton, pos=self.list.visualRect(index).center())
         self.settle()
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from triage.actions.searching import Searcher
 from triage.engine.core import Engine
 from triage.engine.label_table import LabelTable
-from triage.engine.search_index import find
 from triage.engine.snapshot import Snapshot
 from triage.errors import Cancelled
 from triage.model.arrays import Bools, Ints
@@ -22,7 +22,6 @@ _LOADED_AT_ONCE = 200
 
 
 class View(Enum):
-    QUESTIONS = auto()  # one of each wording among the unsure
     UNSURE = auto()
     SPAM = auto()
     HAM = auto()
@@ -45,17 +44,12 @@ class Query(NamedTuple):
     search: str = ""
     order: Order = Order.IMPORTED
     descending: bool = False
-    pinned: Ids | None = None  # stay listed although they have left the view
+    pinned: Ids | None = None  # messages that stay listed even if they have left the view
 
 
 def in_view(snapshot: Snapshot, view: View) -> Bools:
     if view is View.ALL:
         return np.ones(len(snapshot.table.ids), bool)
-    if view is View.QUESTIONS:
-        judged = snapshot.trained
-        if judged is None or judged.table.catalog is not snapshot.table.catalog:
-            return in_view(snapshot, View.UNSURE)
-        return snapshot.table.mask(snapshot.table.ids[judged.feature_cache.distinct(in_view(snapshot, View.UNSURE))])
     if view is View.SUSPECTS:
         return snapshot.table.mask(snapshot.suspects)
     members: Bools = snapshot.sorted_as == {View.SPAM: 1, View.UNSURE: 0, View.HAM: -1}[view]
@@ -67,16 +61,19 @@ def counts(snapshot: Snapshot) -> dict[View, int]:
 
 
 class Browser:
-    """Answers queries. It remembers what only an import or a removal can change."""
+    """Answers queries. It caches what only an import or a removal can change."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._orders: dict[Order, tuple[int, Ints]] = {}  # each with the revision of the messages
-        self._found: dict[tuple[int, int | None, str], Bools] = {}
+        self._searcher = Searcher(engine)
+        self._in_source: dict[tuple[int, int], Bools] = {}  # by the revision of the messages, and the source
 
     def select(self, snapshot: Snapshot, query: Query) -> Ids:
         table = snapshot.table
-        wanted = in_view(snapshot, query.view) & self._matching(table, query.source_id, query.search.strip())
+        wanted = in_view(snapshot, query.view) & self._searcher.matching(snapshot, query.search)
+        if query.source_id is not None:
+            wanted &= self._from_source(table, query.source_id)
         if query.among is not None:
             wanted &= table.mask(query.among)
         if query.pinned is not None:
@@ -111,16 +108,11 @@ class Browser:
         self._orders[order] = table.revision.messages, rows
         return rows
 
-    def _matching(self, table: LabelTable, source_id: int | None, wanted: str) -> Bools:
-        if (key := (table.revision.messages, source_id, wanted)) not in self._found:
-            matching = np.ones(len(table.ids), bool)
-            if wanted:
-                matching &= table.mask(find(self._engine, wanted))
-            if source_id is not None:
-                with self._engine.database.reading() as connection:
-                    matching &= table.mask(sources.message_ids(connection, source_id))
-            self._found = {key: matching}
-        return self._found[key]
+    def _from_source(self, table: LabelTable, source_id: int) -> Bools:
+        if (key := (table.revision.messages, source_id)) not in self._in_source:
+            with self._engine.database.reading() as connection:
+                self._in_source = {key: table.mask(sources.message_ids(connection, source_id))}
+        return self._in_source[key]
 
 
 def listings(engine: Engine, ids: SomeIds) -> dict[int, Listing]:

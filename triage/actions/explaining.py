@@ -8,6 +8,8 @@ from triage import formats
 from triage.actions import browsing
 from triage.actions.browsing import Listing
 from triage.actions.classifying import Classifier
+from triage.actions.reasons import Reasons, reasons_for, sentence
+from triage.actions.unsubscribing import unsubscribe_address
 from triage.engine import search_index
 from triage.engine.batches import as_imported
 from triage.engine.core import Engine
@@ -16,14 +18,14 @@ from triage.engine.snapshot import MessageStatus, Snapshot
 from triage.message import Kind, Label, Message, Verdict
 from triage.model import minhash
 from triage.model.arrays import Floats, Ints
-from triage.model.explanation import Explanation, deciding_words, explain, explain_by
+from triage.model.explanation import Explanation, Word, deciding_words, explain, explain_by
 from triage.model.features import extract
 from triage.model.scorer import Scorer
 from triage.model.vocabulary import SpamRate, spam_rate
 from triage.store.bulk import Ids
 
 _MOST_NEIGHBOURS = 3
-_NEIGHBOURLY = 0.12
+_LEAST_SIMILARITY = 0.12
 
 
 class ExplainedMessage(NamedTuple):
@@ -32,16 +34,42 @@ class ExplainedMessage(NamedTuple):
     id: int | None
     message: Message
     status: MessageStatus
-    explanation: Explanation | None  # None until the first scores are in
     still_needed: str | None
-    leave_one_out: Explanation | None = None  # if its label looks wrong, what the other labels make of it
+    explanation: Explanation | None = None  # None until the first scores are in
+    reasons: Reasons | None = None  # the same sum, in phrases
+    leave_one_out: tuple[Explanation, Reasons] | None = None  # if its label looks wrong: by the other labels alone
 
     @property
     def shows_leave_one_out(self) -> bool:
-        return self.leave_one_out is not None and self.explanation is self.leave_one_out
+        return self.leave_one_out is not None and self.explanation is self.leave_one_out[0]
+
+    @property
+    def lead(self) -> str:
+        """One sentence on what decided. There is none while only the starter model has a say."""
+        if self.reasons is None or (self.still_needed and not self.reasons.corrections):
+            return ""
+        return sentence(self.reasons, is_sure=self.status.verdict is not Verdict.UNSURE or self.shows_leave_one_out)
+
+    @property
+    def note(self) -> str | None:
+        if self.reasons and self.shows_leave_one_out:
+            return (
+                f"Leaving its own label aside, your other labels suggest {self.reasons.side_of(self.reasons.log_odds)}."
+            )
+        return self.still_needed
+
+    @property
+    def link_warning(self) -> str:
+        links = self.message.misleading_links[:1]
+        return "".join(f"A link shows {shown[-60:]} but leads to {real[-60:]}." for shown, real in links)
+
+    @property
+    def unsubscribe_address(self) -> str | None:
+        return unsubscribe_address(self.message, Verdict(self.status.label or self.status.verdict))
 
     def without_own_label(self) -> "ExplainedMessage":
-        return self._replace(explanation=self.leave_one_out or self.explanation)
+        explanation, reasons = self.leave_one_out or (self.explanation, self.reasons)
+        return self._replace(explanation=explanation, reasons=reasons)
 
 
 class Neighbour(NamedTuple):
@@ -72,16 +100,17 @@ def explain_stored(engine: Engine, snapshot: Snapshot, message_id: int) -> Expla
     stored, status = next(browsing.load(engine, [message_id], with_raw=True), None), snapshot.status_of(message_id)
     if stored is None or status is None:
         return None
-    message, trained, explanation, leave_one_out = as_imported(stored.message), snapshot.trained, None, None
-    if trained and (row := trained.table.row(message_id)) is not None:
-        model = trained.models[message.kind]
-        explanation = explain(model.scorer, message, int(trained.table.rules[row]), message_id)
-        if model.suspects and row in trained.suspects:
-            others = model.suspects.filter_without(trained.suspects[row])
-            leave_one_out = explain_by(others, message, extract([message], message.kind))
-    return ExplainedMessage(
-        message_id, message, status, explanation, snapshot.table.still_needed(message.kind), leave_one_out
-    )
+    message, trained = as_imported(stored.message), snapshot.trained
+    about = ExplainedMessage(message_id, message, status, snapshot.table.still_needed(message.kind))
+    if not trained or (row := trained.table.row(message_id)) is None:
+        return about
+    model = trained.models[message.kind]
+    if model.suspects and row in trained.suspects:
+        others = model.suspects.filter_without(trained.suspects[row])
+        by_others = explain_by(others, message, extract([message], message.kind))
+        about = about._replace(leave_one_out=(by_others, reasons_for(message, by_others)))
+    explanation = explain(model.scorer, message, int(trained.table.rules[row]), message_id)
+    return about._replace(explanation=explanation, reasons=reasons_for(message, explanation))
 
 
 def explain_pasted(classifier: Classifier, text: str) -> ExplainedMessage:
@@ -89,26 +118,30 @@ def explain_pasted(classifier: Classifier, text: str) -> ExplainedMessage:
     scorer, rules = classifier.scorer_for(message.kind), classifier.rules_on([message])
     (status,) = classifier.statuses(scorer.scores(extract([message], message.kind), rules))
     explanation = explain(scorer, message, int(rules[0]), None)
-    return ExplainedMessage(None, message, status, explanation, classifier.table.still_needed(message.kind))
+    still_needed = classifier.table.still_needed(message.kind)
+    return ExplainedMessage(None, message, status, still_needed, explanation, reasons_for(message, explanation))
 
 
 def load_details(engine: Engine, snapshot: Snapshot, about: ExplainedMessage) -> MessageDetails:
     message, table = about.message, snapshot.table
-    scorer, links = _judge(snapshot, message.kind), formats.links(message)
+    scorer, links = _scorer(snapshot, message.kind), formats.links(message)
     if not (scorer and about.explanation):
         return MessageDetails(None, [], table.ids[:0], links)
-    rows, similarity = _alike(snapshot, message, about.id)
+    rows, similarity = _similar_rows(snapshot, message, about.id)
     labelled = np.flatnonzero(table.labels[rows])[:_MOST_NEIGHBOURS]
     listed = _listed(engine, table, table.ids[rows[labelled]])
     neighbours = [Neighbour(*pair, float(share)) for pair, share in zip(listed, similarity[labelled], strict=False)]
-    deciding = None if about.shows_leave_one_out else deciding_words(scorer, message, about.explanation, table.cutoffs)
+    deciding = None
+    if about.reasons and about.lead and not about.shows_leave_one_out:
+        by_phrase = about.explanation._replace(words=_phrases(about.reasons))
+        deciding = deciding_words(scorer, message, by_phrase, table.cutoffs)
     return MessageDetails(deciding, neighbours, _near_copies(table, message.kind, rows, similarity), links)
 
 
 def with_near_copies(engine: Engine, snapshot: Snapshot, ids: Ids) -> Ids:
     """Add to one message its near-copies that have no label."""
     if len(ids) == 1 and (stored := next(browsing.load(engine, ids), None)):
-        alike = _alike(snapshot, stored.message, stored.id)
+        alike = _similar_rows(snapshot, stored.message, stored.id)
         return np.append(ids, _near_copies(snapshot.table, stored.message.kind, *alike))
     return ids
 
@@ -122,7 +155,11 @@ def about_word(engine: Engine, snapshot: Snapshot, kind: Kind, word: str) -> Wor
     return WordReport(word, spam, ham, spam_rate(spam, ham), ids, _listed(engine, table, ids[:6]))
 
 
-def _judge(snapshot: Snapshot, kind: Kind) -> Scorer | None:
+def _phrases(reasons: Reasons) -> list[Word]:
+    return [Word(one.field, one.start, one.end, one.text, one.weight) for one in reasons.highlights if not one.is_minor]
+
+
+def _scorer(snapshot: Snapshot, kind: Kind) -> Scorer | None:
     model = snapshot.trained and snapshot.trained.models.get(kind)
     return model.scorer if model else None
 
@@ -133,15 +170,15 @@ def _listed(engine: Engine, table: LabelTable, ids: Ids) -> list[tuple[Listing, 
     return [(found[number], label) for number, label in zip(ids.tolist(), labels, strict=True) if number in found]
 
 
-def _alike(snapshot: Snapshot, message: Message, message_id: int | None) -> tuple[Ints, Floats]:
+def _similar_rows(snapshot: Snapshot, message: Message, message_id: int | None) -> tuple[Ints, Floats]:
     """Return the rows of the other messages that resemble one, the most similar first, and their similarity."""
     if snapshot.trained is None:
         return np.zeros(0, np.intp), np.zeros(0)
-    judged = snapshot.trained.table
+    trained_on = snapshot.trained.table
     alike = snapshot.trained.feature_cache.similarity(message.kind, extract([message], message.kind).sketches[0])
-    close = np.flatnonzero((alike >= _NEIGHBOURLY) & (judged.ids != (message_id or 0)))
-    rows = snapshot.table.rows(judged.ids[close[np.argsort(-alike[close], kind="stable")]])
-    return rows, alike[judged.rows(snapshot.table.ids[rows])]
+    close = np.flatnonzero((alike >= _LEAST_SIMILARITY) & (trained_on.ids != (message_id or 0)))
+    rows = snapshot.table.rows(trained_on.ids[close[np.argsort(-alike[close], kind="stable")]])
+    return rows, alike[trained_on.rows(snapshot.table.ids[rows])]
 
 
 def _near_copies(table: LabelTable, kind: Kind, rows: Ints, similarity: Floats) -> Ids:

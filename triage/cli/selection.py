@@ -15,7 +15,12 @@ from triage.engine.snapshot import Snapshot
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--only", choices=("spam", "ham", "unsure"), help="by the label where there is one, else by the verdict")
-    add("--search", default="", metavar="TEXT", help="only messages that hold all these words")
+    add(
+        "--search",
+        default="",
+        metavar="TEXT",
+        help='words, "a phrase", OR, -word, from:, subject:, before:, after:, in:, is:',
+    )
 
 
 def selected(engine: Engine, snapshot: Snapshot, options: Namespace) -> Ids:

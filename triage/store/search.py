@@ -50,12 +50,14 @@ def catch_up(connection: Connection) -> None:
         .order_by(messages.c.id)
         .limit(_SLICE)
     )
-    rows = []
+    rows: list[tuple[int, *tuple[str, ...]]] = []
     for message_id, *values in connection.execute(query):
         fields = [value or "" for value in values]
         rows.append((message_id, *map(_searchable, fields), _symbol_tokens(" ".join(fields))))
     if rows:
-        connection.exec_driver_sql("INSERT INTO search (rowid, sender, subject, body, symbols) VALUES (?,?,?,?,?)", rows)
+        connection.exec_driver_sql(
+            "INSERT INTO search (rowid, sender, subject, body, symbols) VALUES (?,?,?,?,?)", rows
+        )
         meta.put(connection, Name.SEARCH_REACHED, rows[-1][0])
 
 

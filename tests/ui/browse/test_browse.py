@@ -27,7 +27,7 @@ def drop(user, path):
 def tints(text):
     """Map each tinted word to the colour behind it."""
     cursor, found = QTextCursor(text.document()), {}
-    for start, end, _ in text.placed:
+    for start, end, _ in text.spans:
         cursor.setPosition(start)
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         if cursor.charFormat().background().style() != Qt.BrushStyle.NoBrush:
@@ -45,7 +45,7 @@ def test_import_click_verdicts_highlights_undo_and_restart(launch, tmp_path):
     user.click(dialog.start)
     user.return_to_window()
     assert (user.status, user.session.counts[View.UNSURE]) == ("90 added, 0 already there.", 90)
-    assert "needs at least one SMS marked as spam and one as ham" in user.browse.reader.why.note.text()
+    assert "needs at least one SMS marked as spam and one as ham" in user.browse.reader.why.evidence.note.text()
 
     user.press("S", "H", "H", "S", "H", "H")
     before = user.session.snapshot
@@ -60,7 +60,9 @@ def test_import_click_verdicts_highlights_undo_and_restart(launch, tmp_path):
 
     assert user.list.selected_ids().tolist() == [8]
     user.select(10)
-    assert tints(user.browse.reader.text)["claim"] == theme.LIGHT.spam
+    assert {colour for words, colour in tints(user.browse.reader.text).items() if "claim" in words} == {
+        theme.LIGHT.spam
+    }
     user.click(user.window.status.show_moved)
     assert user.listed == moved.tolist()
 
@@ -130,6 +132,31 @@ def test_single_keys_are_text_while_searching(user):
     assert len(user.listed) == 120 and user.list.hasFocus()
 
 
+def test_operators_are_offered_while_typing(user):
+    user.press("/")
+    search = user.browse.search
+    QTest.keyClicks(search, "cash -is:l")
+    assert search.popup.isVisible()
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+        QTest.keyClick(search.popup, key)
+    user.settle()
+    assert search.text() == "cash -is:labelled "
+    assert user.listed == [n for n, (_, _, text) in enumerate(rows(120), 1) if "cash" in text and n > 80]
+
+
+def test_a_search_ends_with_its_view(user):
+    user.browse.search.setText("nothing like it")
+    user.press("Ctrl+3")
+    assert (user.browse.search.text(), len(user.listed)) == ("", 40)
+
+
+def test_a_new_order_starts_at_the_top(user):
+    user.press("Ctrl+3")
+    for name in ("Most like spam first", "Most like ham first"):
+        user.choose(next(action for action in user.browse.orders.actions() if action.text() == name))
+        assert (user.list.verticalScrollBar().value(), user.list.selected_rows().tolist()) == (0, [0])
+
+
 def test_the_order_and_the_layout_are_remembered(user, launch):
     user.choose(next(action for action in user.browse.orders.actions() if action.text() == "Most like spam first"))
     user.browse.splitter.setSizes([300, 700])
@@ -146,7 +173,7 @@ def test_a_sender_rule_from_the_context_menu_is_explained_listed_and_removed(use
     menu = user.dialog(QMenu)
     user.choose(next(action for action in menu.actions() if action.text() == "Always spam from this sender"))
     menu.close()
-    assert user.browse.reader.why.note.text() == "Your rule: always spam from this sender."
+    assert user.browse.reader.why.evidence.lead.text() == "Your rule: always spam from this sender."
     user.choose(user.window.commands.rules)
     dialog = user.dialog(RulesDialog)
     assert dialog.list.item(0).text() == "Always spam from +447700900100"
@@ -189,7 +216,7 @@ def test_a_doubted_label_is_explained_by_the_other_labels(taught, launch):
     user.press("Ctrl+6")
     why, against = reader.explained.explanation, user.session.snapshot.trained.models[Kind.SMS].suspects.against
     assert (user.listed, why.log_odds) == ([1], pytest.approx(against[0], rel=0.05))
-    assert reader.why.note.text().endswith("your other labels suggest spam.")
+    assert reader.why.evidence.note.text().endswith("your other labels suggest spam.")
     assert Counter(tints(reader.text).values()).most_common(1)[0][0] == theme.LIGHT.spam
     user.press("Ctrl+5")
     user.select(1)

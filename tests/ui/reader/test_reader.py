@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -6,10 +8,9 @@ from PySide6.QtGui import QColor, QHelpEvent, QImage, QTextCursor
 from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit, QToolTip
 
 from tests.support import mail, sentence, store, store_texts, write_mbox
+from triage.actions.reasons import reasons_for
 from triage.message import Kind, Message, clean_text
-from triage.model.evidence import HEAD, excerpt
-from triage.model.explanation import Word
-from triage.model.tokens import Texts
+from triage.model.explanation import Explanation, Word
 from triage.ui import phrases
 from triage.ui.dialogs import boxes
 from triage.ui.dialogs.check_dialog import CheckDialog
@@ -41,46 +42,50 @@ PIECES = st.sampled_from(
 TEXT = st.lists(PIECES, max_size=15).map(lambda pieces: clean_text("".join(pieces)))
 
 
-def middle_of(text, word):
-    start = next(start for start, _, placed in text.placed if placed.text == word)
+def middle_of(text, words):
+    start = next(start for start, _, highlight in text.spans if highlight.text == words)
     cursor = QTextCursor(text.document())
     cursor.setPosition(start + 1)
     return text.cursorRect(cursor).center() + QPoint(1, 0)
 
 
 @given(TEXT, TEXT)
-@example("🎉 FREE " * 300 + "x" * 200_000 + " 🎉 the end", "🎉")
-def test_every_highlight_lies_on_its_word(prepared, text, subject):
-    words = []
-    for field, value in (("subject", subject), ("text", text)):
-        read = excerpt(value)
-        for start, end in zip(*(edges - 1 for edges in Texts([read]).words[2:]), strict=True):
-            shift = len(value) - len(read) if start >= HEAD else 0
-            words.append(Word(field, int(start + shift), int(end + shift), read[start:end], 1))
-    widget = HighlightedText(1)
-    widget.show_message(Message(Kind.EMAIL, text, "Ann", subject or None), words)
+@example("🎉 FREE " * 300 + "x" * 200_000 + " 🎉 the\n\n\n \nend", "🎉")
+def test_every_highlight_lies_on_its_words(prepared, text, subject):
+    message = Message(Kind.EMAIL, text, "Ann", subject or None)
+    words = [
+        Word(field, *found.span(), found[0], 1)
+        for field in ("subject", "text")
+        for found in re.finditer(r"\b\w{1,9}\b|🎉", getattr(message, field) or "")
+    ]
+    reasons = reasons_for(message, Explanation(len(words), 0, words, []))
+    widget = HighlightedText()
+    widget.show_message(message, reasons)
     cursor = QTextCursor(widget.document())
-    assert len(widget.placed) == len(words)
-    for start, end, word in widget.placed:
+    assert len(widget.spans) == len(reasons.highlights)
+    for start, end, highlight in widget.spans:
         cursor.setPosition(start)
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-        assert cursor.selectedText() == phrases.visible(word.text)
+        assert cursor.selectedText().replace("\u2029", "") == phrases.visible(highlight.text)
     assert widget.document().characterCount() < 70_000
 
 
 def test_the_why_panel_adds_up_to_the_score(user):
     user.select(100)
-    reader = user.browse.reader
-    figures = [float(bar.figure.replace("−", "-")) for bars in reader.why.evidence.values() for bar in bars.bars]
-    assert sum(figures) + reader.explained.explanation.baseline == pytest.approx(user.status_of(100).log_odds, abs=0.06)
+    evidence = user.browse.reader.why.evidence
+    other, baseline, total = re.findall(r"[+−]?\d+\.\d", evidence.total.text())
+    figures = [other, baseline, *(bar.figure for bars in evidence.bars.values() for bar in bars.bars)]
+    assert sum(float(figure.replace("−", "-")) for figure in figures) == pytest.approx(float(total), abs=0.2)
+    assert float(total) == pytest.approx(user.status_of(100).log_odds, abs=0.05)
+    assert evidence.lead.text().startswith("Spam mostly for “")
 
 
 def test_hovering_gives_a_weight_and_clicking_opens_the_inspector(taught, launch, tmp_path):
-    (number,) = store_texts(taught, tmp_path, "dinner tonight WIN FREE prize claim cash")
+    (number,) = store_texts(taught, tmp_path, "dinner tonight, WIN FREE, prize, claim cash")
     user = launch()
     user.select(number)
-    text, why = user.browse.reader.text, user.browse.reader.why
-    assert why.deciding.text().startswith("Without “") and why.deciding.text().endswith("it would be ham.")
+    text, deciding = user.browse.reader.text, user.browse.reader.why.evidence.deciding
+    assert deciding.text().startswith("Without “") and deciding.text().endswith("it would be ham.")
     point = middle_of(text, "prize")
     QApplication.sendEvent(text.viewport(), QHelpEvent(QEvent.Type.ToolTip, point, text.mapToGlobal(point)))
     assert "prize: +" in QToolTip.text() and "toward spam" in QToolTip.text()
@@ -129,7 +134,7 @@ def test_a_pasted_message_is_judged_and_not_stored(user):
     for label, headline in (("spam", "Spam, "), ("ham", "Ham, ")):
         dialog.entry.setPlainText(sentence(label, 999))
         user.settle()
-        assert dialog.reader.headline.text().startswith(headline) and dialog.reader.text.placed
+        assert dialog.reader.headline.text().startswith(headline) and dialog.reader.text.spans
     assert len(user.session.engine.snapshot().table.ids) == 120
 
 

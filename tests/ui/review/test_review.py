@@ -1,4 +1,5 @@
 from tests.support import rows, store, store_texts, write_table
+from triage.actions import housekeeping, importing
 from triage.actions.browsing import View
 from triage.message import Label
 
@@ -59,6 +60,18 @@ def test_from_nothing_to_sorted_and_told_to_stop(engine, launch, tmp_path):
     right, recent = map(int, review.right.text().split(" of "))
     assert recent / 2 < right <= recent
     assert user.session.snapshot.sorted_as.tolist() == [1 if label == "spam" else -1 for label, _, _ in truth]
+
+
+def test_removing_a_source_starts_review_afresh(engine, launch, tmp_path):
+    importing.add_samples(engine)
+    user = launch()
+    user.press("Ctrl+1", "H", "Ctrl+5")
+    housekeeping.remove_source(engine, user.session.sources[0].id)
+    mine = store_texts(engine, tmp_path, "one", "two", "three")
+    user.until(lambda: len(user.listed) == 3)
+    user.press("Ctrl+1", "B", "S")
+    assert [user.status_of(number).label for number in mine].count(Label.SPAM) == 1
+    assert user.session.review_session.first_unsure == 3
 
 
 def test_it_says_when_nothing_is_left(engine, launch, tmp_path):

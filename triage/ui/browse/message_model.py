@@ -20,7 +20,7 @@ class MessageModel(QAbstractListModel):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
-        self._rows: dict[int, Listing | None] = {}
+        self._listings: dict[int, Listing | None] = {}
         self.ids: Ids = np.zeros(0, np.int64)
 
     def set_ids(self, ids: Ids) -> None:
@@ -28,29 +28,29 @@ class MessageModel(QAbstractListModel):
         self.ids = ids
         self.endResetModel()
 
-    def places_of(self, ids: Ids | Sequence[int]) -> Ids:
+    def rows_of(self, ids: Ids | Sequence[int]) -> Ids:
         return np.flatnonzero(self.ids == ids[0] if len(ids) == 1 else np.isin(self.ids, ids))
 
-    def entry(self, place: int) -> tuple[Listing, MessageStatus] | None:
+    def entry(self, row: int) -> tuple[Listing, MessageStatus] | None:
         """Return None for a message that has just been removed."""
-        message_id = int(self.ids[place])
-        if message_id not in self._rows:
-            if len(self._rows) > _MOST_KEPT:
-                self._rows.clear()
-            page = self.ids[max(place - _PAGE // 4, 0) : place + _PAGE]
-            self._rows |= dict.fromkeys(page.tolist())
+        message_id = int(self.ids[row])
+        if message_id not in self._listings:
+            if len(self._listings) > _MOST_KEPT:
+                self._listings.clear()
+            page = self.ids[max(row - _PAGE // 4, 0) : row + _PAGE]
+            self._listings |= dict.fromkeys(page.tolist())
             try:
-                self._rows |= browsing.listings(self._session.engine, page)
+                self._listings |= browsing.listings(self._session.engine, page)
             except TriageError as error:
                 self._session.failed.emit(str(error))
-        row, status = self._rows[message_id], self._session.snapshot.status_of(message_id)
-        return (row, status) if row and status else None
+        listing, status = self._listings[message_id], self._session.snapshot.status_of(message_id)
+        return (listing, status) if listing and status else None
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.ids)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role == Qt.ItemDataRole.AccessibleTextRole and index.isValid() and (entry := self.entry(index.row())):
-            row, status = entry
-            return ", ".join(filter(None, (phrases.headline(status), row.sender, phrases.gist(row))))
+            listing, status = entry
+            return ", ".join(filter(None, (phrases.headline(status), listing.sender, phrases.gist(listing))))
         return None

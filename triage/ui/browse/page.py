@@ -4,19 +4,19 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QAction, QActionGroup, QIcon, QKeySequence, QShortcut
-from PySide6.QtWidgets import QLineEdit, QMenu, QSplitter, QStackedWidget, QWidget
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from triage.actions.browsing import Browser, Ids, Order, Query, View
 from triage.actions.wording import counted
 from triage.message import Label
 from triage.ui import theme
 from triage.ui.browse.message_list import MessageList
+from triage.ui.browse.search_box import SearchBox
 from triage.ui.menus import Actions
 from triage.ui.message_page import MessagePage
 from triage.ui.reader.reader import Reader
 from triage.ui.session import Session
-from triage.ui.widgets import icons
 from triage.ui.widgets.basic import STRETCH, ActionButton, Line, MenuButton, Placeholder, Text, column, panel, row
 
 _ORDERS = {
@@ -45,8 +45,9 @@ class BrowsePage(MessagePage):
         super().__init__()
         self._session, self._actions = session, actions
         self._browser, self._worker, self._sorting = Browser(session.engine), session.worker(), session.worker()
-        self._title, self._is_new = "", True
-        self._released: Ids = np.zeros(0, np.int64)
+        self._title, self._is_new_query = "", True
+        self._unpinned: Ids = np.zeros(0, np.int64)  # selected, but free to leave the view
+        self._opened_during_import = False
         self._slow = QTimer(self, singleShot=True, interval=300)
         self._slow.timeout.connect(lambda: self.count.setText("Searching…"))
         order, descending = _ORDERS.get(str(theme.settings().value("order")), _ORDERS["Newest first"])
@@ -62,15 +63,9 @@ class BrowsePage(MessagePage):
         session.changed.connect(self._refresh)
 
     def _list_pane(self) -> QWidget:
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search")
-        self._magnifier = self.search.addAction(QIcon(), QLineEdit.ActionPosition.LeadingPosition)
-        theme.current.changed.connect(self._draw_magnifier)
-        self._draw_magnifier()
+        self.search = SearchBox()
         self.search.textChanged.connect(lambda text: self._ask(self.query._replace(search=text)))
-        self.search.returnPressed.connect(self.setFocus)
-        for key, act in (("Esc", self._leave_search), ("Down", self.setFocus)):
-            QShortcut(QKeySequence(key), self.search, act, context=Qt.ShortcutContext.WidgetShortcut)
+        self.search.left.connect(self.setFocus)
 
         self.orders = QMenu(self)
         group = QActionGroup(self)
@@ -110,9 +105,8 @@ class BrowsePage(MessagePage):
     def show_view(self, title: str, view: View, source_id: int | None = None, among: Ids | None = None) -> None:
         self._title = title
         self.list.selectionModel().clear()  # so that a quick key cannot land on a message of the view just left
-        self.query = self.query._replace(view=view, source_id=source_id, among=among)
-        if among is not None:
-            self.search.clear()
+        self.query = self.query._replace(view=view, source_id=source_id, among=among, search="")
+        self.search.clear()
         for button in self._label_buttons:
             button.setHidden(view is View.SUSPECTS)
         for button in self._check_buttons:
@@ -125,11 +119,11 @@ class BrowsePage(MessagePage):
         return self.list.selected_ids()
 
     def move_on(self, given: Label | None) -> None:
-        places = self.list.selected_places()
-        if len(places) and places[-1] + 1 < len(self.list.rows.ids):
-            self.list.go_to(int(places[-1]) + 1)
+        rows = self.list.selected_rows()
+        if len(rows) and rows[-1] + 1 < len(self.list.rows.ids):
+            self.list.go_to(int(rows[-1]) + 1)
         elif given:  # nothing follows, so let it leave the view
-            self._released = self.targets()
+            self._unpinned = self.targets()
 
     def go_back(self) -> None:
         self.list.go_to(self.list.currentIndex().row() - 1)
@@ -138,13 +132,13 @@ class BrowsePage(MessagePage):
         return self.list.currentIndex().row() > 0
 
     def _ask(self, query: Query) -> None:
-        self.query, self._is_new = query, True
+        self.query, self._is_new_query = query, True
         self._refresh()
         self._slow.start()
 
     def _refresh(self) -> None:
         # What is being read stays listed until the user moves on, even if its verdict has changed.
-        pinned = None if self._is_new else np.setdiff1d(self.targets(), self._released, assume_unique=True)
+        pinned = None if self._is_new_query else np.setdiff1d(self.targets(), self._unpinned, assume_unique=True)
         work = partial(self._browser.select, self._session.snapshot, self.query._replace(pinned=pinned))
         self._worker.run_latest(work, partial(self._show_ids, self.query, pinned))
         self.list.viewport().update()
@@ -154,33 +148,40 @@ class BrowsePage(MessagePage):
     def _show_ids(self, query: Query, pinned: Ids | None, ids: Ids) -> None:
         if query is not self.query:
             return
-        if not (self._is_new or query.view is View.SUSPECTS or np.array_equal(ids, self.list.rows.ids)):
-            reading = np.setdiff1d(self.targets(), self._released, assume_unique=True)
+        if not (self._is_new_query or query.view is View.SUSPECTS or np.array_equal(ids, self.list.rows.ids)):
+            reading = np.setdiff1d(self.targets(), self._unpinned, assume_unique=True)
             if not np.isin(reading, pinned if pinned is not None else []).all():  # the selection has moved since
                 self._refresh()
                 return
         self._slow.stop()
-        is_new, self._is_new = self._is_new, False
-        self.list.show_ids(ids, hold_still=not is_new)
+        is_new, self._is_new_query = self._is_new_query, False
+        self.list.show_ids(ids) if is_new or self._follows_top() else self.list.update_ids(ids)
+        if is_new or self._session.snapshot.is_fresh:
+            self._opened_during_import = self._session.is_importing
         self.heading.setText(self._title)
         self.count.setText(counted(len(ids), "message"))
         self.empty.setHidden(len(ids) > 0)
         if query.search.strip():
-            self.empty.say("Nothing found", "No message in this view holds all of those words.")
+            self.empty.say("Nothing found", f"No message in {self._title} matches this search.")
         else:
             title, detail = _WHEN_EMPTY[query.view]
             self.empty.say(title, self._session.snapshot.still_needed() or detail)
 
+    def _follows_top(self) -> bool:
+        """Until the user moves, an import that is filling the list keeps it at its top."""
+        is_at_top = self.list.selected_rows().tolist() == [0] and not self.list.verticalScrollBar().value()
+        return is_at_top and self._opened_during_import
+
     def _show_selection(self) -> None:
-        places, ids = self.list.selected_places(), self.list.rows.ids
-        if not np.array_equal(ids[places], self._released):
-            self._released = ids[:0]
-        if len(places) == 1:
-            self.reader.open(int(ids[places[0]]), next(map(int, ids[places[0] + 1 :]), None))
+        rows, ids = self.list.selected_rows(), self.list.rows.ids
+        if not np.array_equal(ids[rows], self._unpinned):
+            self._unpinned = ids[:0]
+        if len(rows) == 1:
+            self.reader.open(int(ids[rows[0]]), next(map(int, ids[rows[0] + 1 :]), None))
         else:
             self.reader.open(None)
-            self.several.setText(f"{len(places):,} messages selected" if len(places) else "")
-            self._for_several.setHidden(not len(places))
+            self.several.setText(f"{len(rows):,} messages selected" if len(rows) else "")
+            self._for_several.setHidden(not len(rows))
             self._right.setCurrentIndex(0)
         self.targets_changed.emit()
 
@@ -193,16 +194,9 @@ class BrowsePage(MessagePage):
         order, descending = _ORDERS[action.text()]
         self._ask(self.query._replace(order=order, descending=descending))
 
-    def _leave_search(self) -> None:
-        self.search.clear()
-        self.setFocus()
-
     def _offer_commands(self, point: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         commands = [*self._actions.message_menu.actions(), self._actions.export_selection]
         menu.addActions([action for action in commands if action.isEnabled()])
         menu.popup(self.list.viewport().mapToGlobal(point))
-
-    def _draw_magnifier(self) -> None:
-        self._magnifier.setIcon(icons.icon("search", theme.current.colours.quiet))

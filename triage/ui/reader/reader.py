@@ -16,11 +16,12 @@ from triage.ui.session import Session
 from triage.ui.widgets.basic import ActionButton, Line, column, row, rule
 
 _DETAILS_DELAY_MILLISECONDS = 40  # after the message has been painted
-_PATIENT_MILLISECONDS = 500
+_RETRAINING_DELAY_MILLISECONDS = 500
+_SIDE_PANEL_FROM, _SIDE_PANEL_WIDTH = 42, 19  # in line heights
 
 
 class Reader(QWidget):
-    shown = Signal()  # `account` or `in_depth` has changed
+    shown = Signal()  # `explained` or `details` has changed
     messages_chosen = Signal(object, str)
 
     def __init__(self, session: Session, name: str, *tools: QWidget, scale: float = 1.08) -> None:
@@ -31,9 +32,9 @@ class Reader(QWidget):
         self._likely_next: int | None = None
         self._loaded: dict[int, tuple[ExplainedMessage, object]] = {}  # each with the revision of its scores
         self._details_postponed = False
-        self._load_soon = session.timer(0, self._load_missing)  # after what is in hand has been painted
+        self._load_soon = session.timer(0, self._load_missing)  # after what is already loaded has been painted
         self._load_details_soon = session.timer(_DETAILS_DELAY_MILLISECONDS, self._load_details)
-        self.checks_labels = False  # then a doubted message is explained by the other labels, not by its own
+        self.checks_labels = False  # if set, a suspect label is left out of its own explanation
         self.explained: ExplainedMessage | None = None
         self.details: MessageDetails | None = None
 
@@ -42,28 +43,41 @@ class Reader(QWidget):
         self.splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         self.splitter.addWidget(self.text)
         self.splitter.addWidget(self.why)
-        self._setting = f"{name} why height"
-        self.splitter.splitterMoved.connect(lambda: theme.settings().setValue(self._setting, self.why.height()))
+        self._name = name
+        self.splitter.splitterMoved.connect(
+            lambda: theme.settings().setValue(self._setting(), self.splitter.sizes()[1])
+        )
         top = row(column(self.headline, self.subtitle, spacing=0), *tools, spacing=6, margins=(20, 9, 12, 9))
         top.setStretch(0, 1)
         self.setLayout(column(top, rule(), self.splitter, spacing=0))
 
         self.why.tabBarClicked.connect(self._unfold)
         self.text.word_clicked.connect(self._inspect)
-        self.why.word_chosen.connect(self._inspect)
+        self.why.evidence.word_chosen.connect(self._inspect)
         self.why.message_chosen.connect(lambda message_id: self.messages_chosen.emit([message_id], "A similar message"))
         session.changed.connect(self._catch_up)
         theme.current.changed.connect(self._show_status)
+        theme.current.changed.connect(self._share_room)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Where room is short, the message comes first."""
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """Why goes beside the message in a wide reader, and else below it. Where room is short, the message wins."""
         line = self.fontMetrics().height()
-        room, least = self.splitter.height(), self.why.tabBar().sizeHint().height()
-        wanted = int(str(theme.settings().value(self._setting, min(16 * line, round(0.55 * room)))))
-        self.why.setMinimumHeight(least)
-        self.splitter.setSizes([room - (height := max(min(wanted, room - 8 * line), least)), height])
+        is_wide = self.width() >= _SIDE_PANEL_FROM * line
+        self.splitter.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
+        tabs = self.why.tabBar().sizeHint()
+        self.why.setMinimumSize(tabs.width() if is_wide else 0, tabs.height())
+        room = self.splitter.width() if is_wide else self.splitter.height()
+        usual = _SIDE_PANEL_WIDTH * line if is_wide else min(15 * line, room // 2)
+        share = max(min(int(str(theme.settings().value(self._setting(), usual))), room - 8 * line), tabs.height())
+        self.splitter.setSizes([room - share, share])
         for button in self.findChildren(ActionButton):
-            button.make_room(self.width() < 27 * line)
+            button.set_compact(self.width() < 27 * line)
+
+    def _setting(self) -> str:
+        return f"{self._name} why {'width' if self.splitter.orientation() == Qt.Orientation.Horizontal else 'height'}"
 
     def _unfold(self) -> None:
         half = self.splitter.height() // 2
@@ -82,18 +96,18 @@ class Reader(QWidget):
         earlier, self.explained = self.explained, explained
         if is_new:
             self.details = None
-        if is_new or (earlier and earlier.explanation is not explained.explanation):
-            self.text.show_message(explained.message, explained.explanation.words if explained.explanation else [])
-            self.why.show_explained(explained, is_new=is_new)
+        if is_new or (earlier and earlier.reasons is not explained.reasons):
+            self.text.show_message(explained.message, explained.reasons)
             self._details_postponed = False
             self._load_details_soon.start(_DETAILS_DELAY_MILLISECONDS)
+        self.why.show_explained(explained, is_new=is_new)
         self._show_status()
         self.shown.emit()
 
     def _catch_up(self) -> None:
-        """Show what is in hand at once, and load what is missing or was explained by older scores."""
+        """Show what is loaded at once, and load what is missing or was explained by older scores."""
         snapshot, wanted = self._session.snapshot, self._wanted
-        self._loaded = {number: held for number, held in self._loaded.items() if number in (wanted, self._likely_next)}
+        self._loaded = {key: loaded for key, loaded in self._loaded.items() if key in (wanted, self._likely_next)}
         if wanted is None or (status := snapshot.status_of(wanted)) is None:
             return
         if wanted in self._loaded:
@@ -104,10 +118,10 @@ class Reader(QWidget):
         snapshot = self._session.snapshot
         if self._loading.is_busy or self._wanted is None:
             return
-        for number in filter(None, (self._wanted, self._likely_next)):
-            held = self._loaded.get(number)
-            if (held is None or held[1] != snapshot.scores_revision) and snapshot.status_of(number):
-                self._load(number)
+        for message_id in filter(None, (self._wanted, self._likely_next)):
+            loaded = self._loaded.get(message_id)
+            if (loaded is None or loaded[1] != snapshot.scores_revision) and snapshot.status_of(message_id):
+                self._load(message_id)
                 return
 
     def _load(self, message_id: int) -> None:
@@ -121,8 +135,8 @@ class Reader(QWidget):
 
     def _load_details(self) -> None:
         self._details_postponed = not (self._details_postponed or self._session.snapshot.is_fresh)
-        if self._details_postponed:  # leave the cores to the retraining for a while, since its scores will ask again
-            self._load_details_soon.start(_PATIENT_MILLISECONDS)
+        if self._details_postponed:  # a retraining is under way, and its scores would make these details stale
+            self._load_details_soon.start(_RETRAINING_DELAY_MILLISECONDS)
         elif explained := self.explained:
             work = partial(explaining.load_details, self._session.engine, self._session.snapshot, explained)
             self._details_worker.run_latest(work, partial(self._show_details, explained))

@@ -18,12 +18,12 @@ class WordInspector(QFrame):
         self.setObjectName("popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._title = f"“{phrases.visible(report.word[:40])}”"
-        self.setAccessibleName(f"About the word {self._title}")
+        self.setAccessibleName(f"About {self._title}")
         estimate, low, high = map(percent, report.rate)
         self.counts = Text(f"In {report.spam:,} labelled spam and {report.ham:,} labelled ham.")
         self.rate = Text(f"Spam rate about {estimate}; with 90% credibility, {low} to {high}.", "quiet")
         if not report.spam + report.ham:
-            self.rate.setText("No label tells of it yet, so its tint comes from its letters, shape and neighbours.")
+            self.rate.setText("No labelled message holds it, so its weight comes from its parts and its shape.")
         examples = BarList("Messages with this word")
         examples.show_bars([Bar(phrases.gist(row), label or "no label", 0, row.id) for row, label in report.first])
         examples.chosen.connect(lambda message_id: self._choose([message_id]))

@@ -60,7 +60,7 @@ class ReviewPage(MessagePage):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for button in self._keys.findChildren(ActionButton):
-            button.make_room(self.width() < 50 * self.fontMetrics().horizontalAdvance("n"))
+            button.set_compact(self.width() < 50 * self.fontMetrics().horizontalAdvance("n"))
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():

@@ -11,6 +11,8 @@ from triage.ui import phrases, theme
 from triage.ui.widgets import painting
 from triage.ui.widgets.painting import Index
 
+_ROW_PADDING = 6
+
 
 class Bar(NamedTuple):
     name: str
@@ -40,23 +42,23 @@ class _Painter(QStyledItemDelegate):
         self._bars = bars
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(40, option.fontMetrics.height() + 6)
+        return QSize(40, option.fontMetrics.height() + _ROW_PADDING)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         bar, colours, font = self._bars.bars[index.row()], theme.current.colours, theme.font()
-        place: QRect = option.rect.adjusted(0, 1, 0, -1)
+        rect: QRect = option.rect.adjusted(0, 1, 0, -1)
         painter.save()
         if bar.value is not None:
-            painting.row_ground(painter, option, place)
+            painting.row_background(painter, option, rect)
         if bar.share:
             figures = max(option.fontMetrics.horizontalAdvance(one.figure) for one in self._bars.bars) + 14
-            length = QRect(place)
-            length.setWidth(max(round((place.width() - figures) * abs(bar.share)), 3))
+            length = QRect(rect)
+            length.setWidth(max(round((rect.width() - figures) * abs(bar.share)), 3))
             painting.rounded(painter, length, theme.wash(colours.toward(bar.share), 0.2), 4)
-        place.adjust(7, 0, -7, 0)
-        taken = painting.write(painter, place, bar.figure, colours.quiet, font, painting.RIGHT)
+        rect.adjust(7, 0, -7, 0)
+        taken = painting.write(painter, rect, bar.figure, colours.quiet, font, painting.RIGHT)
         colour = colours.quiet if bar.is_minor else colours.text
-        painting.write(painter, place.adjusted(0, 0, -taken - 8, 0), phrases.visible(bar.name[:200]), colour, font)
+        painting.write(painter, rect.adjusted(0, 0, -taken - 8, 0), phrases.visible(bar.name[:200]), colour, font)
         painter.restore()
 
 
@@ -92,8 +94,11 @@ class BarList(QListView):
             self.doItemsLayout()  # now, or the old bars would stand beside the next message for a frame
             self.updateGeometry()
 
+    def row_height(self) -> int:
+        return self.fontMetrics().height() + _ROW_PADDING
+
     def sizeHint(self) -> QSize:
-        return QSize(100, len(self.bars) * (self.fontMetrics().height() + 6) + 2)
+        return QSize(100, len(self.bars) * self.row_height() + 2)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

@@ -98,8 +98,9 @@ class ActionButton(Button):
         self.setEnabled(action.isEnabled())
         action.enabledChanged.connect(self.setEnabled)
 
-    def make_room(self, is_tight: bool) -> None:
-        self.setText(self._texts[is_tight])
+    def set_compact(self, is_compact: bool) -> None:
+        """Leave the key out, to save room."""
+        self.setText(self._texts[is_compact])
 
 
 class MenuButton(QToolButton):

@@ -8,8 +8,8 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 
-def paint(painter: QPainter, name: str, colour: str, place: QRect) -> None:
-    _renderer("icons.svg", colour).render(painter, name, QRectF(place))
+def paint(painter: QPainter, name: str, colour: str, rect: QRect) -> None:
+    _renderer("icons.svg", colour).render(painter, name, QRectF(rect))
 
 
 @cache

@@ -10,12 +10,12 @@ from triage.actions import explaining, labelling
 from triage.actions.browsing import View
 from triage.actions.labelling import Edit
 from triage.message import Label, clean_text
-from triage.ui import phrases, theme
+from triage.ui import theme
 from triage.ui.browse.page import BrowsePage
 from triage.ui.dialogs.boxes import Dialog
 from triage.ui.menus import Actions
 from triage.ui.message_page import MessagePage
-from triage.ui.reader.highlighted_text import shortened
+from triage.ui.reader.highlighted_text import ShownText
 from triage.ui.session import Session
 from triage.ui.widgets.basic import column
 
@@ -92,6 +92,6 @@ def _show_raw_source(page: MessagePage) -> None:
         dialog, text = Dialog(page, "Raw source", 46, 32), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         text.setAccessibleName("Raw source")
         text.setStyleSheet(f"font: {theme.font(0.95).pointSizeF():.1f}pt monospace")
-        text.setPlainText(phrases.visible(shortened(source)))
+        text.setPlainText(ShownText(source).text)
         dialog.setLayout(column(text, margins=(10, 10, 10, 10)))
         dialog.open()

@@ -55,7 +55,7 @@ class _Painter(QStyledItemDelegate):
         room: QRect = option.rect.adjusted(10, 0, -10, 0)
         painter.save()
         if destination.icon:
-            painting.row_ground(painter, option, option.rect.adjusted(0, 1, 0, -1))
+            painting.row_background(painter, option, option.rect.adjusted(0, 1, 0, -1))
             tones = {"spam": colours.spam, "ham": colours.ham, "unsure": colours.unsure, "review": colours.accent}
             if room.width() > 7 * line:  # else the name needs the room
                 glyph = QRect(room.left(), room.center().y() - line // 2 + 1, line, line)
@@ -106,8 +106,7 @@ class Sidebar(QFrame):
     def count(self, destination: Destination) -> int:
         if destination.source_id is not None:
             return next((source.size for source in self._session.sources if source.id == destination.source_id), 0)
-        view = View.QUESTIONS if destination is REVIEW else destination.view
-        return self._session.counts[view] if view else 0
+        return self._session.counts[destination.view] if destination.view else 0
 
     def _list_destinations(self) -> None:
         sources = [Destination(phrases.visible(one.name), "source", View.ALL, one.id) for one in self._session.sources]
