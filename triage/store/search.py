@@ -50,15 +50,15 @@ def catch_up(connection: Connection) -> None:
         .order_by(messages.c.id)
         .limit(_SLICE)
     )
-    rows: list[tuple[int, *tuple[str, ...]]] = []
-    for message_id, *values in connection.execute(query):
-        fields = [value or "" for value in values]
+    rows = []
+    for message_id, sender, subject, body in connection.execute(query):
+        fields = sender or "", subject or "", body
         rows.append((message_id, *map(_searchable, fields), _symbol_tokens(" ".join(fields))))
     if rows:
         connection.exec_driver_sql(
             "INSERT INTO search (rowid, sender, subject, body, symbols) VALUES (?,?,?,?,?)", rows
         )
-        meta.put(connection, Name.SEARCH_REACHED, rows[-1][0])
+        meta.put(connection, Name.SEARCH_REACHED, message_id)
 
 
 def find(connection: Connection, term: str, field: Field | None = None) -> Ids:
