@@ -2,13 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from typing import Generic, TypeVar
 
 from triage.message import Message, clean_text
 
 # A number ends in the same digits with and without its country code. Anything shorter is a short code.
 TAIL_DIGITS = 7
+
+Value = TypeVar("Value")
 
 
 def address_of(sender: str | None) -> str:
@@ -60,6 +63,28 @@ def canonical(addresses: Iterable[str]) -> dict[str, str]:
             else:
                 distinct.append(number)
     return spelling
+
+
+class Patterns(Generic[Value]):
+    """Values for senders, by address, "list:ID" or "@domain". The more particular pattern wins."""
+
+    def __init__(self, values: Mapping[str, Value]) -> None:
+        self.values = values
+        self.numbers_by_tail: dict[str, list[str]] = {}
+        for number in filter(is_phone_number, values):
+            self.numbers_by_tail.setdefault(tail_of(number), []).append(number)
+
+    def __bool__(self) -> bool:
+        return bool(self.values)
+
+    def spellings_of(self, address: str) -> list[str]:
+        """List the patterns that name this very sender."""
+        candidates = self.numbers_by_tail.get(tail_of(address), [address] if address in self.values else [])
+        return [pattern for pattern in candidates if is_same_address(pattern, address)]
+
+    def match(self, address: str, list_id: str = "") -> Value | None:
+        patterns = *self.spellings_of(address)[-1:], f"list:{list_id}", f"@{domain_of(address)}"
+        return next((self.values[pattern] for pattern in patterns if pattern in self.values), None)
 
 
 @lru_cache(maxsize=4096)

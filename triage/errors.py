@@ -6,4 +6,4 @@ class TriageError(Exception):
 
 
 class Cancelled(Exception):
-    """Work stopped because the inbox was closed."""
+    """Work stopped because the engine was closed."""

@@ -17,6 +17,20 @@ def data_folder() -> Path:
     return Path(os.environ.get("TRIAGE_HOME") or platformdirs.user_data_path("triage", appauthor=False))
 
 
+def last_modified(path: Path) -> float:
+    """Return when a file, or anything in a folder, last changed on this disk. What is missing gives 0."""
+    files = [str(path), f"{path}-wal"]  # an SQLite database keeps its newest rows in a log
+    for parent, folders, names in os.walk(path):
+        files += (f"{parent}{os.sep}{name}" for name in (*folders, *names))
+    newest = 0.0
+    for file in files:
+        with suppress(OSError):
+            status = os.stat(file)  # noqa: PTH116  (a Maildir has too many files for Path)
+            # A copy may keep an old mtime. Only on Windows does ctime not tell of every change.
+            newest = max(newest, status.st_ctime, status.st_mtime if os.name == "nt" else 0)
+    return newest
+
+
 @contextmanager
 def temporary_folder() -> Iterator[Path]:
     """Yield a private folder in the system's temporary folder."""

@@ -68,7 +68,7 @@ class Message(NamedTuple):
     identity: Identity | None = None  # known once it is stored, and to our own CSV
 
 
-_ASSUMED = "assumed"
+ASSUMED_ZONE = "assumed"
 _UNSHOWABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -83,8 +83,8 @@ def clean_text(text: str) -> str:
 
 def in_assumed_zone(wall_clock: datetime) -> datetime:
     """Put a time that was written without a zone into this computer's, and record that this is a guess."""
-    return wall_clock.replace(tzinfo=timezone(wall_clock.astimezone().utcoffset() or timedelta(), _ASSUMED))
+    return wall_clock.replace(tzinfo=timezone(wall_clock.astimezone().utcoffset() or timedelta(), ASSUMED_ZONE))
 
 
 def has_assumed_zone(date: datetime) -> bool:
-    return date.tzname() == _ASSUMED
+    return date.tzname() == ASSUMED_ZONE

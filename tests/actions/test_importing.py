@@ -79,7 +79,7 @@ def test_one_bad_file_does_not_stop_the_others(engine, tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the kernel's list of locks")
 def test_importing_the_folder_that_holds_the_database_keeps_its_locks(taught, home):
     def locks():
-        inodes = [f":{file.stat().st_ino} " for file in taught.database.files()]
+        inodes = [f":{file.stat().st_ino} " for file in taught.database.files() if file.exists()]
         return sum(inode in line for line in Path("/proc/locks").read_text().splitlines() for inode in inodes)
 
     write_table(home / "a.csv", rows(3, start=500))

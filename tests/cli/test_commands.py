@@ -8,7 +8,7 @@ from tests.support import TAUGHT, mail, rows, sentence, write_mbox, write_table
 from triage.actions.reports import evaluating
 from triage.cli import arguments, main
 
-KEYS = "id kind source position sender subject text date label log_odds probability verdict"
+KEYS = "id kind source position folder sender subject text date label log_odds probability verdict"
 
 
 @pytest.fixture
@@ -119,7 +119,7 @@ def test_a_command_that_reads_creates_no_database(triage, tmp_path):
 )
 def test_wrong_usage_exits_with_two(words):
     with pytest.raises(SystemExit, match="2"):
-        arguments.parse(words.split())
+        main.run(arguments.parse(words.split()))
 
 
 def test_no_subcommand_loads_qt_nltk_or_alembic(taught, spawn, monkeypatch):

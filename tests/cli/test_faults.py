@@ -104,7 +104,7 @@ def test_a_read_only_folder_is_named(taught, home):
     # Root may write anywhere, so the child gives that up once its modules are loaded.
     script = (
         "import os, sys; from triage.cli import arguments, main\n"
-        "options = arguments.parse(['label', 'spam', '100']); main.run(arguments.parse(['sources']))\n"
+        "options = arguments.parse(['label', 'spam', '100']); import filelock; main.run(arguments.parse(['sources']))\n"
         f"os.chmod({str(home)!r}, 0o555); os.geteuid() or os.setuid(65534); sys.exit(main.run(options))"
     )
     taught.close()

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from tests.support import mail, rows, sentence, store, store_texts, texts, write_mbox, write_table
 from triage.actions import explaining, labelling
+from triage.actions.history import History
 from triage.actions.review import questions
 from triage.engine import feature_cache, search_index, training
 from triage.engine.core import Engine
@@ -68,7 +69,7 @@ def test_sms_and_mail_learn_apart(taught, tmp_path):
 @settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.tuples(st.lists(st.integers(70, 100), min_size=1), st.sampled_from([*Label, None])), max_size=5))
 def test_undo_and_redo_are_exact(taught, edits):
-    history, before = labelling.History(taught), scores(taught)
+    history, before = History(taught), scores(taught)
     for ids, label in edits:
         history.record(labelling.label(taught, ids, label))
     after = scores(taught)
@@ -158,7 +159,8 @@ def test_features_that_do_not_fit_in_memory_give_the_same_scores(taught, monkeyp
         "UPDATE feature_blocks SET data = substr(data, 1, 999)",
         "UPDATE feature_blocks SET data = zeroblob(length(data))",
         "UPDATE feature_blocks SET data = 'nonsense'",
-        "INSERT INTO feature_blocks (data) SELECT data FROM feature_blocks",
+        "INSERT INTO feature_blocks SELECT id + 9, version, kind, count, first_id, last_id, data FROM feature_blocks",
+        "DELETE FROM feature_blocks WHERE kind = 'email'",
         "DROP TABLE search",
         "UPDATE search_data SET block = x'ffffffff' WHERE id > 10",
         None,

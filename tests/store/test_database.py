@@ -16,7 +16,8 @@ from triage.actions import housekeeping, labelling
 from triage.engine.core import Engine
 from triage.message import Label
 from triage.store import database, migrations, schema
-from triage.store.database import Database, StoreError
+from triage.store.database import Database
+from triage.store.failures import StoreError
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.sql"))
 NEXT_MIGRATION = """
@@ -25,7 +26,7 @@ from alembic import op
 revision, down_revision = "9000", "{}"
 def upgrade():
     op.execute("CREATE TABLE added (x)")
-    op.execute("DELETE FROM placements" if os.environ.get("DIE") else "SELECT 1")
+    op.execute("DELETE FROM places" if os.environ.get("DIE") else "SELECT 1")
     if os.environ.get("DIE"):
         os._exit(9)
 """
@@ -109,7 +110,7 @@ def test_a_migration_takes_a_backup_and_survives_a_kill(taught, tmp_path):
         command = [sys.executable, "-m", "triage", "sources"]
         return subprocess.run(command, cwd=tmp_path, env=os.environ | environment, capture_output=True).returncode
 
-    counted = "SELECT version_num, (SELECT count(*) FROM placements) FROM alembic_version"
+    counted = "SELECT version_num, (SELECT count(*) FROM places) FROM alembic_version"
     assert open_with_later_release(DIE="yes") == 9
     assert sql(taught.path, counted) == [(schema.REVISION, 120)]
     assert open_with_later_release() == 0

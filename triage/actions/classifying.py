@@ -5,9 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from triage.actions import labelling
 from triage.actions.records import Record, record
-from triage.addresses import address_of
+from triage.addresses import address_of, list_of
 from triage.engine.batches import prepared
 from triage.engine.core import Engine
 from triage.engine.label_table import SIGN_OF, VERDICT_OF
@@ -16,6 +15,7 @@ from triage.formats import Entry, Problem, Skipped
 from triage.message import Kind, Message
 from triage.model.arrays import Signs, sigmoid
 from triage.model.scorer import Scores
+from triage.store import rules as store_rules
 
 
 class Classifier:
@@ -25,16 +25,20 @@ class Classifier:
         self.scorer_for = cache(engine.scorer_for)
         self.table = engine.snapshot().table
         self.kinds_met: set[Kind] = set()
-        self._rules = labelling.rules(engine)
+        with engine.database.reading() as connection:
+            self._rules = store_rules.matcher(connection)
 
     def rules_on(self, messages: list[Message]) -> Signs:
         if not self._rules:
             return np.zeros(len(messages), np.int8)
-        return np.array([SIGN_OF[self._rules.get(address_of(message.sender))] for message in messages], np.int8)
+        return np.array(
+            [SIGN_OF[self._rules.match(address_of(message.sender), list_of(message))] for message in messages], np.int8
+        )
 
     def statuses(self, scores: Scores) -> list[MessageStatus]:
         verdicts = map(VERDICT_OF.__getitem__, scores.verdicts(self.table.cutoffs).tolist())
-        rows = zip(verdicts, scores.log_odds.tolist(), sigmoid(scores.log_odds).tolist(), strict=True)
+        probabilities = sigmoid(scores.log_odds).tolist()
+        rows = zip(verdicts, scores.log_odds.tolist(), probabilities, scores.has_support.tolist(), strict=True)
         return [MessageStatus(None, False, *row) for row in rows]
 
     def records(
@@ -42,12 +46,14 @@ class Classifier:
     ) -> Iterator[Record]:
         """Yield a record for every message, in order. Its label is the file's own mark."""
         position = 0
-        for _, (messages, _, found) in prepared(entries, note):
+        for messages, _, found in prepared(entries, note):
             log_odds, has_support = scores = Scores(np.zeros(len(messages)), np.zeros(len(messages), bool))
             rules = self.rules_on(messages)
-            for places, features in found:
+            for indexes, features in found:
                 self.kinds_met.add(features.kind)
-                log_odds[places], has_support[places] = self.scorer_for(features.kind).scores(features, rules[places])
+                log_odds[indexes], has_support[indexes] = self.scorer_for(features.kind).scores(
+                    features, rules[indexes]
+                )
             for message, status in zip(messages, self.statuses(scores), strict=True):
                 yield record(None, source, position, message, status) | {"label": message.imported_label}
                 position += 1

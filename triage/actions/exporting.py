@@ -12,7 +12,7 @@ from triage.engine.snapshot import Snapshot
 from triage.errors import Cancelled, TriageError
 from triage.formats import Exported, ExportRow
 from triage.message import Label
-from triage.store import labels, sources
+from triage.store import rules, sources
 from triage.store.bulk import Ids
 
 BLOCK_LIST_SUFFIX = ".txt"
@@ -40,16 +40,17 @@ def spam_only_senders(engine: Engine, snapshot: Snapshot, ids: Ids) -> list[str]
     """Of the senders of these messages, list those of whom every stored message is spam."""
     every, is_spam = snapshot.table.ids, snapshot.sorted_as > 0
     with engine.database.reading() as connection:
-        trusted = {address for address, label in labels.sender_rules(connection).items() if label is Label.HAM}
+        sender_rules = rules.matcher(connection)
     accused = browsing.senders(engine, every[is_spam & snapshot.table.mask(ids)])
-    return sorted(accused.keys() - browsing.senders(engine, every[~is_spam]).keys() - trusted)
+    spam_only = accused.keys() - browsing.senders(engine, every[~is_spam]).keys()
+    return sorted(address for address in spam_only if sender_rules.match(address) is not Label.HAM)
 
 
 def refuse_to_overwrite_input(engine: Engine, path: Path) -> None:
     if not path.exists():
         return
     with engine.database.reading() as connection:
-        inputs = [engine.path, *(Path(source.path) for source in sources.every(connection))]
+        inputs = [*engine.database.files(), *(Path(source.path) for source in sources.every(connection))]
     target = path.resolve()
     if any(given.is_absolute() and target.is_relative_to(given.resolve()) for given in inputs):
         raise TriageError(

@@ -1,19 +1,21 @@
-"""An import in a process of its own. On a thread, it would keep the interpreter's lock from a window's every paint."""
+"""An import in a process of its own. On a thread, it would compete with the window's painting for the GIL."""
 
 import signal
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 from triage.actions import importing
 from triage.actions.importing import ProgressCallback, Request, Summary
 from triage.engine.core import Engine
-from triage.engine.workers import SPAWN, ChildDied, init_worker
+from triage.engine.workers import SPAWN, WorkerDied, init_worker
 from triage.errors import Cancelled
+from triage.files import remove_leftovers
 
-_POLL_SECONDS, _PATIENCE_SECONDS = 0.05, 2
+_POLL_SECONDS, _GRACE_SECONDS = 0.05, 1
 
 
 def run(engine: Engine, requests: Sequence[Request], watch: ProgressCallback) -> Summary:
@@ -33,13 +35,14 @@ def run(engine: Engine, requests: Sequence[Request], watch: ProgressCallback) ->
                     raise error
         raise Cancelled
     except (EOFError, ConnectionError) as error:
-        raise ChildDied from error
+        raise WorkerDied from error
     finally:
-        child.terminate()
-        child.join(_PATIENCE_SECONDS)
+        # The child stops when it finds the pipe closed. A signal would skip its clean-up on Windows.
+        ours.close()
+        child.join(_GRACE_SECONDS)
         child.kill()
         child.join()
-        ours.close()
+        remove_leftovers()
 
 
 def _serve(database: Path, requests: Sequence[Request], parent: Connection) -> None:
@@ -48,13 +51,13 @@ def _serve(database: Path, requests: Sequence[Request], parent: Connection) -> N
         return bool(parent.recv())
 
     init_worker()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # by unwinding, so that temporary copies are removed
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # unwinding removes temporary files
     outcome: Summary | Exception
     try:
         with Engine(database, create=False) as engine:
             outcome = importing.run(engine, requests, watch)
     except Exception as error:
-        vars(error)["frames_elsewhere"] = traceback.format_tb(error.__traceback__)  # for the log of faults
+        vars(error)["frames_elsewhere"] = traceback.format_tb(error.__traceback__)  # for errors.log
         outcome = error
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    parent.send(outcome)
+    with suppress(OSError):  # the parent has stopped listening
+        parent.send(outcome)

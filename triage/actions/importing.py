@@ -1,6 +1,5 @@
 """Store the messages of files and folders. Each batch is committed whole, so an import can stop anywhere."""
 
-import hashlib
 import os
 import time
 from collections import Counter
@@ -12,17 +11,23 @@ from importlib.resources import as_file, files
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
+import orjson
+from sqlalchemy import Connection
 
-from triage.engine import feature_cache
-from triage.engine.batches import Batch, Prepared, prepared
+from triage import formats, identity
+from triage.engine.batches import Prepared, prepared
 from triage.engine.core import Engine
+from triage.engine.storing import store_batch
 from triage.errors import TriageError
-from triage.formats import AmbiguousTable, Columns, Problem, RawMail, Reading, Skipped
+from triage.files import last_modified
+from triage.formats import AmbiguousTable, Columns, Problem, Skipped
+from triage.identity import Repeats
 from triage.message import Label, Message, clean_text
-from triage.store import messages, sources
-from triage.store.database import StoreError
-from triage.store.sources import Placement
+from triage.store import messages, places, sources
+from triage.store.failures import StoreError
+from triage.store.messages import Head
+from triage.store.places import Origin, Place
+from triage.store.sources import Source
 from triage.store.tally import Tally
 
 SAMPLES_PATH, SAMPLES_NAME = "samples", "Sample messages"
@@ -40,6 +45,7 @@ class Request(NamedTuple):
     path: Path
     labelling: Labelling = Labelling()
     columns: Columns | None = None
+    is_refresh: bool = False  # then the labels that the user chose for an earlier import stay
 
 
 @dataclass
@@ -78,8 +84,8 @@ def run(engine: Engine, requests: Iterable[Request], watch: ProgressCallback = l
 
     for done, request in enumerate(requests):
         path = Path(os.path.abspath(request.path))  # noqa: PTH100  (`resolve` would rename a link)
-        job = _Import(engine, request.labelling, clean_text(str(path)), clean_text(path.name or str(path)), summary)
-        job.run(engine.read(request.path, request.columns), partial(go_on, done))
+        job = _Import(engine, request, clean_text(str(path)), clean_text(path.name or str(path)), summary)
+        job.run(partial(go_on, done))
         if summary.cancelled:
             break
     return summary
@@ -90,23 +96,50 @@ def add_samples(engine: Engine) -> Summary:
     for resource in sorted((files("triage.resources") / "samples").iterdir(), key=str):
         if not resource.name.endswith(".md"):
             with as_file(resource) as path:
-                _Import(engine, Labelling(), SAMPLES_PATH, SAMPLES_NAME, summary).run(Reading(path), lambda share: True)
+                _Import(engine, Request(path), SAMPLES_PATH, SAMPLES_NAME, summary).run(lambda share: True)
     return summary
 
 
+def changed_sources(engine: Engine) -> list[Source]:
+    """List the imported files and folders that have changed since they were last read to their end."""
+    with engine.database.reading() as connection:
+        imported = sources.every(connection)
+    return [one for one in imported if one.modified_at is not None and last_modified(Path(one.path)) > one.modified_at]
+
+
+def refresh_requests(changed: Iterable[Source], rest: Label | None = None) -> list[Request]:
+    """Read sources as they were read before. A label that was chosen for all of one is not extended to new messages."""
+    requests = []
+    for source in changed:
+        use_imported_labels, columns = orjson.loads(source.options) if source.options else (True, None)
+        labelling = Labelling(use_imported_labels, rest)
+        requests.append(Request(Path(source.path), labelling, columns and Columns(*columns), is_refresh=True))
+    return requests
+
+
+def refresh(
+    engine: Engine, rest: Label | None = None, watch: ProgressCallback = lambda share, summary: True
+) -> Summary:
+    return run(engine, refresh_requests(changed_sources(engine), rest), watch)
+
+
 class _Import:
-    """The import of one source."""
+    """One pass over one source."""
 
-    def __init__(self, engine: Engine, labelling: Labelling, path: str, name: str, summary: Summary) -> None:
-        self._engine, self._labelling, self._path, self._name, self._summary = engine, labelling, path, name, summary
+    def __init__(self, engine: Engine, request: Request, path: str, name: str, summary: Summary) -> None:
+        self._engine, self._request, self._path, self._name, self._summary = engine, request, path, name, summary
         self._began, self._position = time.time(), 0
-        self._undated = Tally()
+        self._tally = Tally()
+        with engine.database.reading() as connection:
+            self._is_known = sources.find(connection, path) is not None
 
-    def run(self, reading: Reading, go_on: Callable[[float], bool]) -> None:
+    def run(self, go_on: Callable[[float], bool]) -> None:
+        modified_at, problems = last_modified(self._request.path), len(self._summary.problems)
+        reading = self._engine.read(self._request.path, self._request.columns)
         try:
-            with closing(self._undated), closing(prepared(reading, self._summary.note)) as batches:
-                for batch, ready in batches:
-                    self._store(batch, ready)
+            with closing(self._tally), closing(prepared(reading, self._summary.note)) as batches:
+                for batch in batches:
+                    self._store(batch)
                     del batch  # it may hold a huge mail
                     if self._engine.closing.is_set() or not go_on(reading.progress):
                         self._summary.cancelled = True
@@ -117,42 +150,68 @@ class _Import:
             self._summary.note(Problem(str(error)))
             if isinstance(error, AmbiguousTable):
                 self._summary.ambiguous = error
-
-    def _store(self, batch: Batch, ready: Prepared) -> None:
-        places, kept, identities = [], [], []
-        for place, (entry, message, identity) in enumerate(zip(batch, ready.messages, ready.identities, strict=True)):
-            if message.left_out:
-                self._summary.note(Skipped(message.left_out))
-            else:
-                places.append(place)
-                kept.append(message._replace(raw=entry.raw) if isinstance(entry, RawMail) else message)
-                identities.append(identity if message.date or message.message_id else self._numbered(identity))
-        first, self._position = self._position, self._position + len(batch)
-        if not kept:
             return
         with self._engine.database.writing() as connection:
-            ids, new = messages.add(connection, kept, identities)
-            placed = [
-                Placement(number, first + place, *self._label(message))
-                for number, place, message in zip(ids, places, kept, strict=True)
+            if self._path != SAMPLES_PATH and (source_id := sources.find(connection, self._path)):
+                self._record(connection, source_id, modified_at)
+                if self._is_known and len(self._summary.problems) == problems:
+                    places.mark_unseen_absent(connection, source_id, self._began)
+
+    def _record(self, connection: Connection, source_id: int, modified_at: float) -> None:
+        if self._path != SAMPLES_PATH:
+            columns = self._request.columns
+            options = orjson.dumps([self._request.labelling.use_imported_labels, columns and list(columns)])
+            sources.record_import(connection, source_id, options.decode(), modified_at)
+
+    def _store(self, batch: Prepared) -> None:
+        first, self._position = self._position, self._position + len(batch.messages)
+        self._summary.skipped.update(message.left_out for message in batch.messages if message.left_out)
+        if all(message.left_out for message in batch.messages):
+            return
+        self._number_repeats(batch)
+        with self._engine.database.writing() as connection:
+            source_id = sources.find_or_add(connection, self._path, self._name)
+            self._record(connection, source_id, 0)  # so that an interrupted import is offered for a refresh
+            ids, added = store_batch(connection, batch, self._outdated_at(connection, source_id, first))
+            earlier = places.drop_earlier(connection, source_id, ids, self._began) if added < len(ids) else []
+            choices = {place.message_id: place for place in earlier if place.origin is not Origin.MARKED}
+            found = [
+                Place(message_id, message.folder or "", position, *self._label(message, choices.get(message_id)))
+                for position, (message_id, message) in enumerate(zip(ids, batch.messages, strict=True), first)
+                if message_id
             ]
-            sources.place(connection, self._path, self._name, placed, self._began)
-            new_ids = np.zeros(len(batch), np.int64)
-            new_ids[np.array(places)[new]] = np.array(ids)[new]
-            feature_cache.save(connection, new_ids, ready.features)
-        self._summary.added += len(new)
-        self._summary.already_there += len(kept) - len(new)
+            places.put(connection, source_id, found, self._began)
+        self._summary.added += added
+        self._summary.already_there += len(found) - added
 
-    def _numbered(self, identity: bytes) -> bytes:
-        """Equal messages of one source, with no date to tell them apart, are the first, the second and so on."""
-        count = self._undated.count(identity)
-        return identity if count == 1 else hashlib.sha256(identity + str(count).encode()).digest()[:16]
+    def _number_repeats(self, batch: Prepared) -> None:
+        """Equal messages with no precise date to tell them apart are the first, the second and so on."""
+        keys = {
+            index: hash((message.identity, message.table if repeats is Repeats.IN_TABLE else None))
+            for index, (message, repeats) in enumerate(zip(batch.messages, batch.repeats, strict=True))
+            if repeats is not Repeats.NEVER and not message.left_out
+        }
+        for index, occurrence in zip(keys, self._tally.count(list(keys.values())), strict=True):
+            message = batch.messages[index]
+            if occurrence > 1 and message.identity:
+                batch.messages[index] = message._replace(identity=identity.numbered(message.identity, occurrence))
 
-    def _label(self, message: Message) -> tuple[Label | None, bool]:
-        """Return the label to store, and whether it is only assumed."""
-        use_imported_labels, unmarked = self._labelling
-        return (
-            (message.imported_label, False)
-            if use_imported_labels and message.imported_label
-            else (unmarked, use_imported_labels)
-        )
+    def _outdated_at(self, connection: Connection, source_id: int, first: int) -> dict[int, Head]:
+        """Return, by index in the batch, what an older reader found at the same positions of this source."""
+        earlier = places.at_positions(connection, source_id, first, self._position - 1) if self._is_known else []
+        heads = messages.heads_by_id(connection, [place.message_id for place in earlier]) if earlier else []
+        outdated = {head.id: head for head in heads if head.reader_version < formats.VERSION}
+        return {place.position - first: outdated[place.message_id] for place in earlier if place.message_id in outdated}
+
+    def _label(self, message: Message, choice: Place | None) -> tuple[Label | None, Origin]:
+        """Return the label to store. `choice` is the message's earlier place, if the user chose its label there."""
+        use_imported_labels, unmarked = self._request.labelling
+        if choice and choice.origin is Origin.CHOSEN and self._request.is_refresh:
+            return choice.label, choice.origin
+        if not use_imported_labels:
+            return unmarked, Origin.CHOSEN
+        if message.imported_label:
+            return message.imported_label, Origin.MARKED
+        if choice and not unmarked:
+            return choice.label, choice.origin
+        return unmarked, Origin.ASSUMED

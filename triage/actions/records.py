@@ -1,4 +1,4 @@
-"""A message and its standing as plain values, for JSON."""
+"""A message and its status as plain values, for JSON."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,12 +13,15 @@ from triage.store.bulk import SomeIds
 Record = dict[str, Any]
 
 
-def record(message_id: int | None, source: str, position: int, message: Message, status: MessageStatus) -> Record:
+def record(
+    message_id: int | None, source: str | None, position: int | None, message: Message, status: MessageStatus
+) -> Record:
     return {
         "id": message_id,
         "kind": message.kind,
         "source": source,
         "position": position,
+        "folder": message.folder,
         "sender": message.sender,
         "subject": message.subject,
         "text": message.text,

@@ -7,6 +7,8 @@ from itertools import islice
 
 import orjson
 
+from triage.progress import show_line
+
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _C1_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
 
@@ -20,9 +22,7 @@ def tell(text: str) -> None:
 
 
 def progress(text: str) -> None:
-    """Show a line that the next one overwrites. An empty text clears it."""
-    if sys.stderr.isatty():
-        print(f"\r{inert(text):70}\r", end="", file=sys.stderr, flush=True)
+    show_line(inert(text))
 
 
 def json_lines(values: Iterable[Mapping[str, object]]) -> None:

@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Self, TypeVar
 
-from triage.engine import training
+from triage.engine import feature_store, training
 from triage.engine.feature_cache import FeatureCache, Outdated
 from triage.engine.label_table import LabelTable
 from triage.engine.snapshot import Snapshot, TrainingResult
@@ -13,10 +14,14 @@ from triage.files import data_folder
 from triage.formats import Columns, Reading
 from triage.message import Kind
 from triage.model.scorer import Scorer
+from triage.progress import Progress, on_terminal
 from triage.store import meta
 from triage.store.database import Database
+from triage.store.failures import StoreError
+from triage.store.meta import Change as Change
 
 _Result = TypeVar("_Result")
+_MOST_REBUILDS = 2
 
 
 def default_path() -> Path:
@@ -24,16 +29,24 @@ def default_path() -> Path:
 
 
 class Engine:
-    """Safe to share between threads. The other modules of this package act on it."""
+    """Safe to share between threads. Opening it upgrades an older database, and reports that to `progress`."""
 
-    def __init__(self, path: Path | None = None, *, create: bool = True) -> None:
-        self.database = Database(path or default_path(), create=create or path is None)
+    def __init__(self, path: Path | None = None, *, create: bool = True, progress: Progress = on_terminal) -> None:
+        self.database = Database(path or default_path(), create=create or path is None, progress=progress)
         self.path = self.database.path
         self.closing = threading.Event()
-        self._looking, self._learning = threading.Lock(), threading.RLock()
+        self._table_lock, self._training_lock = threading.Lock(), threading.RLock()
         self._table: LabelTable | None = None
         self._feature_cache: FeatureCache | None = None
-        self._judgement: TrainingResult | None = None
+        self._trained: TrainingResult | None = None
+        try:
+            with self.database.reading() as connection:
+                is_outdated = feature_store.is_outdated(connection)
+            if is_outdated:
+                feature_store.rebuild(self.database, self.closing, progress)
+        except BaseException:
+            self.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -49,30 +62,34 @@ class Engine:
         """Read a file or folder, but never the database: opening and closing it would drop SQLite's locks."""
         return Reading(path, columns, avoid=self.database.files())
 
-    def has_changed_since(self, snapshot: Snapshot) -> bool:
+    def changes_since(self, snapshot: Snapshot) -> Change:
+        """Return what any process has written since a snapshot."""
+        self.database.require_in_place()
         with self.database.reading() as connection:
-            return meta.revision(connection) != snapshot.table.revision
+            return meta.revision(connection).changes_since(snapshot.table.revision)
 
     def snapshot(self) -> Snapshot:
         """Return the labels as they are now, with the last scores. This never waits for a retraining."""
-        trained = self._judgement  # taken first, so that it is never newer than the state
-        with self._looking, self.database.reading() as connection:
+        trained = self._trained  # taken first, so that it is never newer than the table
+        with self._table_lock, self.database.reading() as connection:
             self._table = LabelTable.read(connection, self._table)
             return Snapshot(self._table, trained)
 
     def train(self) -> TrainingResult:
-        """Retrain and rescore, if anything has changed."""
+        """Retrain and rescore, if any message, label or rule has changed."""
 
-        def score(table: LabelTable, feature_cache: FeatureCache) -> TrainingResult:
-            if self._judgement is None or self._judgement.table.revision != table.revision:
+        def update(table: LabelTable, feature_cache: FeatureCache) -> TrainingResult:
+            if self._trained is None or not table.trains_like(self._trained.table):
                 models = {kind: training.fit(kind, table, feature_cache) for kind in table.kinds}
                 scores = training.score_all(models, table, feature_cache)
                 suspects = training.suspects(models, table, feature_cache)
-                self._judgement = TrainingResult(table, feature_cache, models, scores, suspects)
-            return self._judgement
+                self._trained = TrainingResult(table, feature_cache, models, scores, suspects, table.revision)
+            elif table is not self._trained.table:
+                self._trained = replace(self._trained, table=table, feature_cache=feature_cache)
+            return self._trained
 
-        with self._learning:
-            return self.with_features(score)
+        with self._training_lock:
+            return self.with_features(update)
 
     def retrain(self) -> Snapshot:
         """Return a snapshot whose scores are those of its labels."""
@@ -80,22 +97,26 @@ class Engine:
         return Snapshot(trained.table, trained)
 
     def scorer_for(self, kind: Kind) -> Scorer:
-        """Return the judge of the current labels, without rescoring what is stored."""
+        """Return the scorer of the current labels, without rescoring what is stored."""
         snapshot = self.snapshot()
         if snapshot.trained and snapshot.is_fresh and kind in snapshot.trained.models:
             return snapshot.trained.models[kind].scorer
         return self.with_features(lambda table, feature_cache: training.fit(kind, table, feature_cache).scorer)
 
     def with_features(self, work: Callable[[LabelTable, FeatureCache], _Result]) -> _Result:
-        """Run `work` on the current state and its features, and again if those are removed under it."""
+        """Run `work` on the current table and its features, and again if those turn out damaged or replaced."""
+        rebuilds = 0
         while True:
             try:
-                with self._learning:
+                with self._training_lock:
                     table = self.snapshot().table
-                    feature_cache = FeatureCache.open(
+                    self._feature_cache = feature_cache = FeatureCache.open(
                         self.database, self.closing, table.ids, table.block_ids, self._feature_cache
                     )
-                    self._feature_cache = feature_cache
                 return work(table, feature_cache)
             except Outdated:
-                continue
+                if self.snapshot().table.block_ids != table.block_ids:
+                    continue  # another writer has replaced blocks
+                if (rebuilds := rebuilds + 1) > _MOST_REBUILDS:
+                    raise StoreError(f"{self.path} is damaged. Restore a backup, or start a new database.") from None
+                feature_store.rebuild(self.database, self.closing)

@@ -1,67 +1,43 @@
-"""The features of every stored message: in memory as far as they fit, and rebuilt where missing or stale."""
+"""The features of every stored message: in memory as far as they fit, and read from the database otherwise."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection
 
-from triage.engine import feature_blocks
-from triage.engine.batches import prepared
+from triage.engine import feature_store
 from triage.engine.feature_blocks import Block
 from triage.errors import Cancelled
-from triage.message import Kind, Message
+from triage.message import Kind
 from triage.model import minhash
 from triage.model.arrays import Bools, Floats, Ints, in_parallel
 from triage.model.features import Features
-from triage.store import blocks, messages
 from triage.store.bulk import Ids
 from triage.store.database import Database
 
 _MEMORY_BYTES = 290_000_000
 _OTHER_BYTES_A_MESSAGE = 300
-_LOADED_AT_ONCE = 50
 
 _Result = TypeVar("_Result")
 
 
 class Outdated(Exception):
-    """The stored features changed under a reader, who should start again."""
+    """The stored features are damaged, or have changed while they were being read."""
 
 
 class CachedBlock(NamedTuple):
     """What is always in memory of a block, and its features if there was room."""
 
-    number: int
+    block_id: int
     kind: Kind
     ids: Ids
     copy_keys: NDArray[np.uint64]
     sketches: minhash.Sketches
     features: Features | None
-
-
-def save(connection: Connection, ids: Ids, found: list[tuple[Ints, Features]]) -> None:
-    """Store features, given for each kind with their places in `ids`. An id of 0 is passed over."""
-    for places, features in found:
-        wanted = np.flatnonzero(ids[places])
-        if len(wanted):
-            kept = features if len(wanted) == len(places) else features.take(wanted)
-            blocks.add(connection, feature_blocks.pack(Block(ids[places[wanted]], kept)))
-
-
-def forget(connection: Connection, removed: Ids) -> None:
-    """Take removed messages out of the blocks that hold them."""
-    for number in blocks.numbers(connection):
-        block = feature_blocks.unpack(blocks.read(connection, number))
-        if block is None or np.isin(block.ids, removed).any():
-            blocks.remove(connection, [number])
-            if block:
-                left = np.where(np.isin(block.ids, removed), 0, block.ids)
-                save(connection, left, [(np.arange(len(left)), block.features)])
 
 
 @dataclass(frozen=True)
@@ -77,46 +53,52 @@ class FeatureCache:
 
     @classmethod
     def open(
-        cls, database: Database, closing: threading.Event, ids: Ids, numbers: list[int], earlier: "FeatureCache | None"
+        cls,
+        database: Database,
+        closing: threading.Event,
+        ids: Ids,
+        block_ids: list[int],
+        earlier: "FeatureCache | None",
     ) -> "FeatureCache":
-        """Load the blocks `numbers`, which should cover exactly `ids`. If they do not, mend them and raise Outdated."""
-        known = {cached.number: cached for cached in earlier._cached_blocks} if earlier else {}
-        if earlier and earlier._ids is ids and list(known) == numbers:
+        """Load blocks that should cover exactly `ids`. If they do not, raise Outdated."""
+        known = {cached.block_id: cached for cached in earlier._cached_blocks} if earlier else {}
+        if earlier and earlier._ids is ids and list(known) == block_ids:
             return earlier
         held = (
-            cached.features.packed.nbytes for number in numbers if (cached := known.get(number)) and cached.features
+            cached.features.packed.nbytes
+            for block_id in block_ids
+            if (cached := known.get(block_id)) and cached.features
         )
         room = _MEMORY_BYTES - _OTHER_BYTES_A_MESSAGE * len(ids) - sum(held)
 
-        def load_block(number: int) -> CachedBlock | None:
+        def load_block(block_id: int) -> CachedBlock | None:
             nonlocal room
-            if (block := _read(database, closing, number)) is None:
+            if (block := _read(database, closing, block_id)) is None:
                 return None
             features = block.features
             room -= features.packed.nbytes
             small = block.ids.copy(), features.copy_keys.copy(), features.sketches.copy()
-            return CachedBlock(number, features.kind, *small, features if room > 0 else None)
+            return CachedBlock(block_id, features.kind, *small, features if room > 0 else None)
 
-        new = [number for number in numbers if number not in known]
-        known |= {cached.number: cached for cached in in_parallel(load_block, new) if cached}
-        cached_blocks = [known[number] for number in numbers if number in known]
+        new = [block_id for block_id in block_ids if block_id not in known]
+        known |= {cached.block_id: cached for cached in in_parallel(load_block, new) if cached}
+        cached_blocks = [known[block_id] for block_id in block_ids if block_id in known]
         rows: list[Ints] = [np.searchsorted(ids, cached.ids) for cached in cached_blocks]
         covered = np.concatenate([ids[:0], *(cached.ids for cached in cached_blocks)])
-        if len(cached_blocks) < len(numbers) or not np.array_equal(np.sort(covered), ids):
-            _mend(database, closing)
+        if len(cached_blocks) < len(block_ids) or not np.array_equal(np.sort(covered), ids):
             raise Outdated
         copy_keys = np.zeros(len(ids), np.uint64)
-        for cached, places in zip(cached_blocks, rows, strict=True):
-            copy_keys[places] = cached.copy_keys
+        for cached, block_rows in zip(cached_blocks, rows, strict=True):
+            copy_keys[block_rows] = cached.copy_keys
         return cls(database, closing, ids, cached_blocks, rows, copy_keys)
 
     @cached_property
-    def _shuffled(self) -> Ints:
+    def _by_copy_key(self) -> Ints:
         return np.argsort(self.copy_keys, kind="stable")
 
     def distinct(self, wanted: Bools) -> Ints:
         """Return one wanted row of each wording, in an order that looks random and is always the same."""
-        rows = self._shuffled[wanted[self._shuffled]]
+        rows = self._by_copy_key[wanted[self._by_copy_key]]
         keys = self.copy_keys[rows]
         return rows.compress(keys != np.append(~keys[:1], keys[:-1]))
 
@@ -124,10 +106,10 @@ class FeatureCache:
         """Return the features of some messages, and their rows in the order of those features."""
         wanted = np.zeros(len(self._ids), bool)
         wanted[rows] = True
-        picks = [(cached, places, np.flatnonzero(wanted[places])) for cached, places in self._of(kind)]
+        picks = [(cached, block_rows, np.flatnonzero(wanted[block_rows])) for cached, block_rows in self._of(kind)]
         picks = [pick for pick in picks if len(pick[2])]
         features = Features.gather(kind, ((self._features(cached), some) for cached, _, some in picks))
-        return np.concatenate([rows[:0], *(places[some] for _, places, some in picks)]), features
+        return np.concatenate([rows[:0], *(block_rows[some] for _, block_rows, some in picks)]), features
 
     def each(self, kind: Kind, work: Callable[[Ints, Features], _Result]) -> list[_Result]:
         """Run `work` on the rows and features of every block of one kind."""
@@ -135,19 +117,19 @@ class FeatureCache:
 
     def sketches(self, rows: Ints) -> minhash.Sketches:
         found = np.zeros((len(rows), minhash.SKETCH_SIZE), np.uint8)
-        place_of = np.full(len(self.copy_keys), -1, np.int32)
-        place_of[rows] = np.arange(len(rows))
+        index_of = np.full(len(self.copy_keys), -1, np.int32)
+        index_of[rows] = np.arange(len(rows))
         for cached, block_rows in zip(self._cached_blocks, self._rows, strict=True):
-            places = place_of[block_rows]
-            found[places[places >= 0]] = cached.sketches[places >= 0]
+            indexes = index_of[block_rows]
+            found[indexes[indexes >= 0]] = cached.sketches[indexes >= 0]
         return found
 
     def similarity(self, kind: Kind, sketch: minhash.Sketches) -> Floats:
-        """Return how like one sketch every message is."""
-        alike = np.zeros(len(self.copy_keys), np.float32)
+        """Return every message's similarity to one sketch."""
+        similarities = np.zeros(len(self.copy_keys), np.float32)
         for cached, rows in self._of(kind):
-            alike[rows] = minhash.similarity(cached.sketches, sketch)
-        return alike
+            similarities[rows] = minhash.similarity(cached.sketches, sketch)
+        return similarities
 
     def _of(self, kind: Kind) -> list[tuple[CachedBlock, Ints]]:
         return [
@@ -159,42 +141,13 @@ class FeatureCache:
             raise Cancelled
         if cached.features:
             return cached.features
-        if (block := _read(self._database, self._closing, cached.number)) is None:
-            _mend(self._database, self._closing)
+        if (block := _read(self._database, self._closing, cached.block_id)) is None:
             raise Outdated
         return block.features
 
 
-def _read(database: Database, closing: threading.Event, number: int) -> Block | None:
+def _read(database: Database, closing: threading.Event, block_id: int) -> Block | None:
     if closing.is_set():
         raise Cancelled
     with database.reading() as connection:
-        return feature_blocks.unpack(blocks.read(connection, number))
-
-
-def _mend(database: Database, closing: threading.Event) -> None:
-    """Drop every block that is damaged, stale or doubled, and extract again whatever then lacks features."""
-    with database.writing() as connection:
-        ids = messages.catalog(connection).ids
-        lacking = np.ones(len(ids), bool)
-        for number in blocks.numbers(connection):
-            block = feature_blocks.unpack(blocks.read(connection, number))
-            if block and np.isin(block.ids, ids).all() and lacking[rows := ids.searchsorted(block.ids)].all():
-                lacking[rows] = False
-            else:
-                blocks.remove(connection, [number])
-    loaded: list[int] = []
-
-    def stored_messages() -> Iterator[Message]:
-        for some in np.array_split(ids[lacking], max(lacking.sum() // _LOADED_AT_ONCE, 1)):
-            if closing.is_set():
-                raise Cancelled
-            with database.reading() as connection:
-                stored = messages.load(connection, some, with_raw=True)
-            loaded.extend(one.id for one in stored)
-            yield from (one.message for one in stored)
-
-    for batch, ready in prepared(stored_messages(), lambda passed_over: None):
-        with database.writing() as connection:
-            save(connection, np.array(loaded[: len(batch)], np.int64), ready.features)
-        del loaded[: len(batch)]
+        return feature_store.read(connection, block_id)

@@ -8,10 +8,10 @@ from sqlalchemy import Connection
 from triage.message import Kind, Label, Verdict
 from triage.model.arrays import Bools, Ints, Signs
 from triage.model.scorer import DEFAULT_CUTOFFS, Cutoffs
-from triage.store import blocks, labels, messages, meta
+from triage.store import blocks, labels, messages, meta, places, rules
 from triage.store.bulk import Ids, SomeIds
 from triage.store.messages import Catalog
-from triage.store.meta import Name, Revision
+from triage.store.meta import Change, Name, Revision
 
 LABEL_OF = {1: Label.SPAM, 0: None, -1: Label.HAM}
 VERDICT_OF = {1: Verdict.SPAM, 0: Verdict.UNSURE, -1: Verdict.HAM}
@@ -23,30 +23,49 @@ class LabelTable:
     revision: Revision
     catalog: Catalog
     block_ids: list[int]
-    marks: Signs
-    labels: Signs  # the click if there is one, else the file's mark
+    imported_labels: Signs
+    labels: Signs  # the user's label if there is one, else the imported one
     is_user_label: Bools
     confirmed: Bools
     rules: Signs
     cutoffs: Cutoffs
+    last_seen_id: int  # messages above it came since the user's last visit
 
     @classmethod
     def read(cls, connection: Connection, earlier: "LabelTable | None") -> "LabelTable":
-        revision, block_ids = meta.revision(connection), blocks.numbers(connection)
-        if earlier and (earlier.revision, earlier.block_ids) == (revision, block_ids):
+        """Read the table, taking from an earlier one whatever has not changed."""
+        revision, block_ids = meta.revision(connection), blocks.ids(connection)
+        changed = revision.changes_since(earlier.revision) if earlier else ~Change(0)
+        if earlier and not changed and earlier.block_ids == block_ids:
             return earlier
-        if earlier and earlier.revision.messages == revision.messages:
-            catalog, marks = earlier.catalog, earlier.marks
-        else:
-            catalog = messages.catalog(connection)
-            marks = labels.marks(connection, catalog.ids)
-        is_user_label, clicks, confirmed = labels.clicked(connection, catalog.ids)
+
+        def unless_changed(causes: Change) -> "LabelTable | None":
+            return None if changed & (causes | Change.MESSAGES) else earlier
+
+        catalog = same.catalog if (same := unless_changed(Change.MESSAGES)) else messages.catalog(connection)
+        ids = catalog.ids
+        imported = same.imported_labels if (same := unless_changed(Change.PLACES)) else places.labels(connection, ids)
+        rule_signs = same.rules if (same := unless_changed(Change.RULES)) else rules.signs(connection, ids)
+        is_user_label, user_signs, confirmed = labels.columns(connection, ids)
         cutoffs = Cutoffs(
             meta.get(connection, Name.HAM_CUTOFF, DEFAULT_CUTOFFS.ham),
             meta.get(connection, Name.SPAM_CUTOFF, DEFAULT_CUTOFFS.spam),
         )
-        signs, rules = np.where(is_user_label, clicks, marks), labels.ruled(connection, catalog.ids)
-        return cls(revision, catalog, block_ids, marks, signs, is_user_label, confirmed, rules, cutoffs)
+        signs, last_seen_id = (
+            np.where(is_user_label, user_signs, imported),
+            int(meta.get(connection, Name.LAST_SEEN_ID)),
+        )
+        return cls(
+            revision, catalog, block_ids, imported, signs, is_user_label, confirmed, rule_signs, cutoffs, last_seen_id
+        )
+
+    def trains_like(self, other: "LabelTable") -> bool:
+        """Say whether both give the spam filter the same messages, labels and rules."""
+        columns = "labels", "is_user_label", "confirmed", "rules"
+        return self is other or (
+            self.revision.messages == other.revision.messages
+            and all(np.array_equal(getattr(self, column), getattr(other, column)) for column in columns)
+        )
 
     @property
     def ids(self) -> Ids:

@@ -8,7 +8,7 @@ from triage.errors import Cancelled
 from triage.message import clean_text
 from triage.store import search
 from triage.store.bulk import Ids
-from triage.store.database import DamagedIndex
+from triage.store.failures import DamagedIndex
 from triage.store.search import Field as Field
 
 

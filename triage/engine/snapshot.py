@@ -17,24 +17,30 @@ from triage.store.meta import Revision
 
 
 class MessageStatus(NamedTuple):
-    """Where one message stands."""
+    """The label and the verdict of one message."""
 
     label: Label | None
     is_user_label: bool
     verdict: Verdict
     log_odds: float
     probability: float
+    has_support: bool  # whether the user's own labels allow a verdict
+
+    @property
+    def sorted_as(self) -> Verdict:
+        return Verdict(self.label or self.verdict)
 
 
 @dataclass(frozen=True)
 class TrainingResult:
-    """The outcome of one retraining, and the state that it was made from."""
+    """The outcome of one retraining, and the labels that it was made from."""
 
     table: LabelTable
     feature_cache: FeatureCache
     models: dict[Kind, TrainedModel]
     scores: Scores
-    suspects: dict[int, int]  # as `learning.suspects` gives them
+    suspects: dict[int, int]  # as `training.suspects` gives them
+    revision: Revision  # when it was trained; `table` may be a later one that trains alike
 
 
 @dataclass(frozen=True)
@@ -46,11 +52,11 @@ class Snapshot:
 
     @property
     def scores_revision(self) -> Revision | None:
-        return self.trained.table.revision if self.trained else None
+        return self.trained.revision if self.trained else None
 
-    @property
+    @cached_property
     def is_fresh(self) -> bool:
-        return self.scores_revision == self.table.revision
+        return self.trained is not None and self.table.trains_like(self.trained.table)
 
     def merged(self, other: "Snapshot") -> "Snapshot":
         """Return the newer labels of the two, with the newer scores."""
@@ -67,8 +73,8 @@ class Snapshot:
         scores = Scores(np.zeros(len(self.table.ids)), np.zeros(len(self.table.ids), bool))
         if self.trained:
             here, there = self.table.shared_rows(self.trained.table)
-            for ours, judged in zip(scores, self.trained.scores, strict=True):
-                ours[here] = judged[there]
+            for ours, earlier in zip(scores, self.trained.scores, strict=True):
+                ours[here] = earlier[there]
         return scores
 
     @cached_property
@@ -85,10 +91,10 @@ class Snapshot:
         """The labels that all the others contradict, worst first, less those changed or confirmed since."""
         if not self.trained:
             return self.table.ids[:0]
-        judged = self.trained.table
-        here = self.table.rows(judged.ids[list(self.trained.suspects)])
-        there = judged.rows(ids := self.table.ids[here])
-        return ids.compress((self.table.labels[here] == judged.labels[there]) & ~self.table.confirmed[here])
+        earlier = self.trained.table
+        here = self.table.rows(earlier.ids[list(self.trained.suspects)])
+        there = earlier.rows(ids := self.table.ids[here])
+        return ids.compress((self.table.labels[here] == earlier.labels[there]) & ~self.table.confirmed[here])
 
     def status_of(self, message_id: int) -> MessageStatus | None:
         if (row := self.table.row(message_id)) is None:
@@ -96,7 +102,12 @@ class Snapshot:
         label, log_odds = LABEL_OF[self.table.labels[row]], self.scores.log_odds[row]
         is_user_label = bool(label and self.table.is_user_label[row])
         return MessageStatus(
-            label, is_user_label, VERDICT_OF[self.verdicts[row]], float(log_odds), float(sigmoid(log_odds))
+            label,
+            is_user_label,
+            VERDICT_OF[self.verdicts[row]],
+            float(log_odds),
+            float(sigmoid(log_odds)),
+            bool(self.scores.has_support[row]),
         )
 
     def moved_since(self, earlier: "Snapshot", except_ids: SomeIds) -> Ids:

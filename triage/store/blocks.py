@@ -1,26 +1,43 @@
 """Blocks of derived features, which the store keeps without looking inside."""
 
-from sqlalchemy import Connection, delete, insert, select
+from typing import NamedTuple
 
-from triage.store.bulk import SomeIds, among
+from sqlalchemy import Connection, delete, func, insert, select
+
+from triage.store.bulk import Ids, SomeIds, among
 from triage.store.schema import feature_blocks
 
 
-def add(connection: Connection, data: bytes) -> None:
-    connection.execute(insert(feature_blocks), {"data": data})
+class BlockInfo(NamedTuple):
+    id: int
+    version: str
+    kind: str
+    messages: int
+    first_id: int
+    last_id: int
+    size: int  # in bytes
 
 
-def numbers(connection: Connection) -> list[int]:
-    return list(connection.scalars(select(feature_blocks.c.id).order_by(feature_blocks.c.id)))
+def add(connection: Connection, version: str, kind: str, ids: Ids, data: bytes) -> None:
+    extent = {"count": len(ids), "first_id": int(ids.min()), "last_id": int(ids.max())}
+    connection.execute(insert(feature_blocks), {"version": version, "kind": kind, "data": data, **extent})
 
 
-def read(connection: Connection, number: int) -> bytes:
+def every(connection: Connection) -> list[BlockInfo]:
+    columns = feature_blocks.c["id", "version", "kind", "count", "first_id", "last_id"]
+    query = select(*columns, func.length(feature_blocks.c.data)).order_by(feature_blocks.c.id)
+    return list(map(BlockInfo._make, connection.execute(query)))
+
+
+def ids(connection: Connection) -> list[int]:
+    return list(connection.exec_driver_sql("SELECT id FROM feature_blocks ORDER BY id").scalars())
+
+
+def read(connection: Connection, block_id: int) -> bytes:
     """Return a block's bytes, or none if it has been removed."""
-    return (
-        connection.exec_driver_sql("SELECT CAST(data AS BLOB) FROM feature_blocks WHERE id = ?", (number,)).scalar()
-        or b""
-    )
+    query = "SELECT CAST(data AS BLOB) FROM feature_blocks WHERE id = ?"
+    return connection.exec_driver_sql(query, (block_id,)).scalar() or b""
 
 
-def remove(connection: Connection, chosen: SomeIds) -> None:
-    connection.execute(delete(feature_blocks).where(feature_blocks.c.id.in_(among(chosen))))
+def remove(connection: Connection, block_ids: SomeIds) -> None:
+    connection.execute(delete(feature_blocks).where(feature_blocks.c.id.in_(among(block_ids))))

@@ -1,66 +1,38 @@
 """Open the SQLite file safely, and lend out transactions on it."""
 
-import glob
+import os
 import sqlite3
-import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection, QueuePool, create_engine
-from sqlalchemy.exc import DBAPIError
 
-from triage.errors import TriageError
+from triage.files import temporary_folder
+from triage.progress import Progress, no_progress
+from triage.store import meta, sqlite_files
+from triage.store.failures import UNWRITABLE, Busy, StoreError, translate_errors
 from triage.store.schema import APPLICATION_ID, REVISION
 from triage.tuning import CORES
 
 _WAIT_SECONDS = 60
-_NOT_OURS = "is not a Triage database. It was left as it is"
-_UNWRITABLE = "cannot be written. Check that the file and its folder are not read-only"
-_CAUSES = {
-    sqlite3.SQLITE_BUSY: "is being held by another program. Try again when that has finished",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that it is a file, in a folder that is not read-only",
-    sqlite3.SQLITE_CORRUPT: "is damaged. It was left as it is; open a backup or start a new database",
-    sqlite3.SQLITE_FULL: "cannot grow, because the disk is full. What was saved before is safe",
-    sqlite3.SQLITE_IOERR: "could not be read or written; the disk may be full. What was saved before is safe",
-    sqlite3.SQLITE_NOTADB: "is not a Triage database, or is damaged. It was left as it is",
-    sqlite3.SQLITE_PERM: _UNWRITABLE,
-    sqlite3.SQLITE_READONLY: _UNWRITABLE,
-}
-
-
-class StoreError(TriageError):
-    """The database's surroundings are at fault. Any other database error is our own bug."""
-
-
-class DamagedIndex(StoreError):
-    """Only the search index is damaged, and that can be built again."""
-
-
-class _Busy(StoreError):
-    pass
-
-
-@contextmanager
-def translate_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (DBAPIError, sqlite3.Error) as error:
-        code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0)
-        if code & 0xFF not in _CAUSES:
-            raise
-        kind = {sqlite3.SQLITE_CORRUPT_VTAB: DamagedIndex, sqlite3.SQLITE_BUSY: _Busy}.get(code, StoreError)
-        raise kind(f"{path} {_CAUSES[code & 0xFF]}.") from error
+_UPGRADING = "Upgrading the database"
 
 
 class Database:
-    """One database file, for use from any thread."""
+    """One database file, for use from any thread.
 
-    def __init__(self, path: Path, *, create: bool = True) -> None:
-        self.path = path = path.absolute()
+    One that cannot be written is read through a temporary copy, where it can be migrated and indexed.
+    """
+
+    def __init__(self, path: Path, *, create: bool = True, progress: Progress = no_progress) -> None:
+        self.path = self._file = path = path.absolute()
         self._one_writer = threading.Lock()
+        self._cleanup = ExitStack()
+        self._opened: os.stat_result | None = None
         # Parameters hold message text, which must stay out of error logs.
         self._engine = create_engine(
             "sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1, hide_parameters=True
@@ -71,18 +43,31 @@ class Database:
                     raise StoreError(f"There is no database at {path}. Import some messages first.")
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)
-            self._get_ready()
+            elif path.is_file() and sqlite_files.is_read_only(path):
+                sqlite_files.require_ours(path)
+                self._file = self._cleanup.enter_context(temporary_folder()) / path.name
+                sqlite_files.copy(path, self._file)
+            self._opened = self._file.stat()
+            self._prepare(progress)
         except BaseException as error:
             self.close()
             if isinstance(error, OSError):
                 raise StoreError(f"{path} cannot be opened: {error.strerror}.") from error
             raise
 
+    @property
+    def is_read_only(self) -> bool:
+        return self._file != self.path
+
     def files(self) -> list[Path]:
-        return [Path(f"{self.path.resolve()}{ending}") for ending in ("", "-wal", "-shm")]
+        return [self.path.resolve(), *sqlite_files.sidecars(self.path)]
 
     def close(self) -> None:
+        with suppress(StoreError):
+            self.require_in_place()
+        self._opened = None
         self._engine.dispose()
+        self._cleanup.close()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -92,89 +77,99 @@ class Database:
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """Lend a transaction that is on the disk when the block ends, or undone if the block fails."""
+    def writing(self, *, derived: bool = False) -> Iterator[Connection]:
+        """Lend a transaction that is on the disk when the block ends, or undone if the block fails.
+
+        On a read-only database, one that raises the revision fails unless it writes only `derived` data.
+        """
+        self.require_in_place()
         with self._one_writer, translate_errors(self.path), self._engine.begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
+            before = meta.revision(connection) if self.is_read_only and not derived else None
             yield connection
+            if before and meta.revision(connection) != before:
+                raise StoreError(f"{self.path} {UNWRITABLE}.")
+        self.require_in_place()
 
-    def back_up(self, target: Path) -> None:
-        if target.exists() and target.samefile(self.path):
-            raise StoreError("A backup cannot replace the database itself. Choose another name.")
-        try:
-            with tempfile.TemporaryDirectory(dir=target.parent) as folder, translate_errors(target):
-                draft = Path(folder, target.name)
-                draft.touch(mode=0o600)
-                with closing(self._connect()) as ours, closing(sqlite3.connect(draft)) as copy:
-                    ours.backup(copy)
-                draft.replace(target)
-        except OSError as error:
-            raise StoreError(f"{target} cannot be written: {error.strerror}.") from error
+    def require_in_place(self) -> None:
+        """Fail if the file has been moved, deleted or replaced, since SQLite would go on writing to nowhere."""
+        with suppress(OSError):
+            if self._opened is None or os.path.samestat(self._opened, self._file.stat()):
+                return
+        # The log stays behind under the old name. Our open connections can still empty it into the moved file.
+        with suppress(Exception), self._engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        raise StoreError(
+            f"{self.path} was moved, deleted or replaced while it was open, so nothing more can be saved. "
+            "Open it where it is now, or restore a backup."
+        )
+
+    def copy_to(self, target: Path) -> None:
+        self.require_in_place()
+        sqlite_files.copy(self._file, target)
+
+    def check_integrity(self) -> None:
+        with self.reading() as connection:
+            if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+                raise StoreError(f"{self.path} is damaged. It was left as it is.")
 
     def forget_deleted(self) -> None:
         """Empty the write-ahead log, where deleted text would linger."""
         with self._one_writer, translate_errors(self.path), closing(self._connect()) as connection:
             connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def remove_migration_backups(self) -> None:
-        for backup in self.path.parent.glob(f"{glob.escape(self.path.name)}.before-[0-9][0-9][0-9][0-9].backup"):
-            backup.unlink()
-
     def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        uri = sqlite_files.uri(self._file, "mode=rw")  # so that a file that has gone is not made anew, empty
+        connection = sqlite3.connect(uri, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+        # With temporary tables in memory, a full disk is always the database's own.
         connection.executescript(
-            f"PRAGMA foreign_keys=ON; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA threads={CORES}"
+            "PRAGMA foreign_keys=ON; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY;"
+            f"PRAGMA threads={CORES}"
         )
         return connection
 
-    def _get_ready(self) -> None:
+    def _prepare(self, progress: Progress) -> None:
         # When several processes set up one file at once, SQLite turns some away without waiting, lest they deadlock.
         deadline = time.monotonic() + _WAIT_SECONDS
         while True:
             try:
                 with translate_errors(self.path):
-                    self._refuse_a_stranger()
-                    return self._migrate()
-            except _Busy:
+                    if self._file.stat().st_size:
+                        sqlite_files.require_ours(self._file)
+                    if (found := self._schema_revision()) != REVISION:
+                        self._migrate(found, progress)
+                    with self._engine.connect() as connection:
+                        connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                    return
+            except Busy:
                 if time.monotonic() > deadline:
                     raise
                 time.sleep(0.02)
 
-    def _refuse_a_stranger(self) -> None:
-        if not self.path.stat().st_size:
-            return
-        # An ordinary connection would fold another program's write-ahead log into its file.
-        with closing(sqlite3.connect(f"{self.path.as_uri()}?immutable=1", uri=True)) as peek:
-            try:
-                (owner,) = peek.execute("PRAGMA application_id").fetchone()
-            except sqlite3.DatabaseError as error:
-                if error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT:
-                    return  # perhaps only in mid-write, which a real connection can tell
-                raise
-        if owner != APPLICATION_ID:
-            raise StoreError(f"{self.path} {_NOT_OURS}.")
-
-    def _revision(self) -> str | None:
+    def _schema_revision(self) -> str | None:
         with self.reading() as connection:
             if connection.exec_driver_sql("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").first():
                 return str(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar())
         return None
 
-    def _migrate(self) -> None:
-        found = self._revision()
-        if found != REVISION:
-            from triage.store import migrations  # Alembic is slow to import
+    def _migrate(self, found: str | None, progress: Progress) -> None:
+        from triage.store import migrations  # Alembic is slow to import
 
-            if found is not None:
-                if found not in migrations.known_revisions():
-                    raise StoreError(f"{self.path} was written by a newer Triage. Update Triage to open it.")
-                self.back_up(self.path.with_name(f"{self.path.name}.before-{REVISION}.backup"))
-            else:
-                self._start_file()
-            with self.writing() as connection:
-                migrations.upgrade(connection)
+        if found is None:
+            self._start_file()
+        elif found not in migrations.known_revisions():
+            raise StoreError(f"{self.path} was written by a newer Triage. Update Triage to open it.")
         with self._engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+            # Rebuilding a table drops the old one, which must not take the rows that refer to it along.
+            connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            # Read again under the lock, since another process may have migrated meanwhile.
+            if found is not None and not self.is_read_only and self._schema_revision() == found:
+                progress(_UPGRADING, 0)
+                self.copy_to(self.path.with_name(f"{self.path.name}.before-{REVISION}.backup"))
+            migrations.upgrade(connection, partial(progress, _UPGRADING))
+            connection.commit()
+        self._engine.dispose()  # that connection must not be used again without foreign keys
 
     def _start_file(self) -> None:
         # The owner's mark is the first thing written, so the file is never seen without it.

@@ -1,8 +1,8 @@
 """The tables. A change here needs a migration in `migrations/versions`, and a new REVISION."""
 
-from sqlalchemy import Boolean, Column, Double, ForeignKey, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "0001"
+REVISION = "0002"
 APPLICATION_ID = int.from_bytes(b"Trge")
 
 metadata = MetaData()
@@ -13,6 +13,8 @@ sources = Table(
     Column("id", Integer, primary_key=True),
     Column("path", Text, nullable=False, unique=True),
     Column("name", Text, nullable=False),
+    Column("options", Text),  # how a file was last read, as JSON
+    Column("modified_at", Double),  # of a file, when it was last read to its end; null for other sources
     sqlite_autoincrement=True,
 )
 
@@ -21,11 +23,16 @@ messages = Table(
     "messages",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("identity", LargeBinary, nullable=False, unique=True),
+    Column("identity_key", Integer, nullable=False, index=True),
+    Column("identity_digest", Integer, nullable=False),
     Column("kind", Text, nullable=False),
+    # For mail, the rest is derived from the raw bytes by this `formats.VERSION`.
+    Column("reader_version", Integer, nullable=False),
     Column("timestamp", Integer),
     Column("utc_offset", Integer),
+    Column("has_assumed_zone", Boolean, nullable=False),
     Column("address", Text, nullable=False),
+    Column("list_id", Text, nullable=False),
     Column("sender", Text),
     Column("subject", Text),
     Column("preview", Text, nullable=False),
@@ -41,38 +48,42 @@ contents = Table(
     Column("raw", LargeBinary),
 )
 
-# Where a message was found, and the label that came with it. `assumed` is a label given to "the rest".
-placements = Table(
-    "placements",
+# Where a message was seen, and the label that it had there. A place that it has left stays until it has a new one.
+places = Table(
+    "places",
     metadata,
     Column("message_id", ForeignKey("messages.id", ondelete="CASCADE"), primary_key=True),
     Column("source_id", ForeignKey("sources.id", ondelete="CASCADE"), primary_key=True),
-    Column("position", Integer, nullable=False),
+    Column("folder", Text, primary_key=True),  # empty where the source has no folders
+    Column("position", Integer, primary_key=True),  # in a file, or the UID on a server
     Column("label", Text),
-    Column("assumed", Boolean, nullable=False),
-    Column("time", Double, nullable=False),
+    Column("origin", Text, nullable=False),
+    Column("is_present", Boolean, nullable=False),
+    Column("seen_at", Double, nullable=False),
+    Index("ix_places_position", "source_id", "position"),
     sqlite_with_rowid=False,
 )
 
-# A click outranks every file. One with no label has cleared a file's label.
-clicks = Table(
-    "clicks",
+# The user's label outranks every place's. A row with no label has cleared a place's label.
+user_labels = Table(
+    "user_labels",
     metadata,
     Column("message_id", ForeignKey("messages.id", ondelete="CASCADE"), primary_key=True),
     Column("label", Text),
     Column("confirmed", Boolean, nullable=False),
     Column("time", Double, nullable=False),
+    Column("origin", Text, nullable=False, server_default="triage"),
 )
 
 rules = Table(
     "rules",
     metadata,
-    Column("address", Text, primary_key=True),
+    Column("pattern", Text, primary_key=True),  # an address, "@domain" or "list:ID"
     Column("label", Text, nullable=False),
 )
 
-numbers = Table(
-    "numbers",
+meta = Table(
+    "meta",
     metadata,
     Column("name", Text, primary_key=True),
     Column("value", Double, nullable=False),
@@ -83,6 +94,11 @@ feature_blocks = Table(
     "feature_blocks",
     metadata,
     Column("id", Integer, primary_key=True),
+    Column("version", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("count", Integer, nullable=False),
+    Column("first_id", Integer, nullable=False),
+    Column("last_id", Integer, nullable=False),
     Column("data", LargeBinary, nullable=False),
     sqlite_autoincrement=True,
 )

@@ -10,10 +10,10 @@ from pathlib import Path
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from triage.engine.core import Engine
 from triage.errors import TriageError
 from triage.ui import theme
 from triage.ui.dialogs import boxes
+from triage.ui.dialogs.opening import open_engine
 from triage.ui.widgets import icons
 from triage.ui.window import crashes
 from triage.ui.window.main_window import MainWindow
@@ -25,10 +25,11 @@ def run(database: Path | None, files: Sequence[Path]) -> int:
     qInstallMessageHandler(None)
     prepare(application)
     sys.excepthook = crashes.report
-    signal.signal(signal.SIGINT, lambda *_: application.closeAllWindows())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: application.closeAllWindows())
     while True:
         try:
-            window = MainWindow(Engine(database))
+            window = MainWindow(open_engine(database))
             break
         except TriageError as error:
             print(f"triage: {error}", file=sys.stderr)
@@ -48,7 +49,7 @@ def prepare(application: QApplication) -> None:
     theme.install(application)
     # A paint calls into Python many times, and each call may wait this long for a busy background thread.
     sys.setswitchinterval(0.0005)
-    # Left to itself, the collector may destroy a Qt object on a background thread, which crashes.
+    # The automatic collector may destroy a Qt object on a background thread, which crashes.
     gc.disable()
     timer = QTimer(application, interval=500)
     timer.timeout.connect(_collect_garbage)

@@ -23,7 +23,7 @@ class SerialWorker(QObject):
         super().__init__(parent)
         self._jobs: deque[tuple[Callable[[], Any], Callable[[Any], object]]] = deque()
         self._guard = threading.Condition()
-        # One thread for good. Each new one may get a heap of its own, and the C library keeps what those have freed.
+        # One lasting thread, since each new one may get its own malloc arena, which is never returned.
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._unfinished = 0
         self._stopped = False
@@ -62,7 +62,7 @@ class SerialWorker(QObject):
                 self._drop_waiting()
 
     def wait(self, seconds: float | None = None) -> None:
-        """Wait for a stopped lane to end."""
+        """Wait for a stopped worker to end."""
         if self._thread.is_alive():
             self._thread.join(seconds)
 
@@ -76,7 +76,7 @@ class SerialWorker(QObject):
             pass
 
     def _do_next(self) -> bool:
-        """A call of its own, so that an idle lane holds no old job, nor the snapshot in it."""
+        """A separate function, so that its locals do not keep the last job and its snapshot alive."""
         with self._guard:
             self._guard.wait_for(lambda: self._jobs or self._stopped)
             if not self._jobs:
@@ -95,7 +95,8 @@ class SerialWorker(QObject):
             call()
 
     def _finish(self, outcome: Callable[[], object]) -> None:
-        self._unfinished -= 1
+        with self._guard:
+            self._unfinished -= 1
         outcome()
 
     def _fail(self, error: Exception) -> None:

@@ -1,7 +1,8 @@
-"""The open inbox as the widgets see it: the newest snapshot, and the edits that lead to the next."""
+"""The open database as the widgets see it: the newest snapshot, and the edits that lead to the next."""
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,20 +10,18 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from triage.actions import browsing, housekeeping
 from triage.actions.browsing import Ids, View
+from triage.actions.history import Edit, History
 from triage.actions.housekeeping import Source
-from triage.actions.labelling import Edit, History
 from triage.actions.review import review_session
 from triage.actions.review.review_session import Questions, ReviewSession
 from triage.actions.wording import counted
-from triage.engine import search_index
-from triage.engine.core import Engine
+from triage.engine.core import Change, Engine
+from triage.engine.refresher import Refresher
 from triage.engine.snapshot import Snapshot
 from triage.ui.background import SerialWorker
 
-_POLL_MILLISECONDS = 1000
-_PATIENCE_SECONDS = 3
-
-Overview = tuple[Snapshot, dict[View, int]]
+_CLOSING_SECONDS = 3
+_AFFECTS_VERDICTS = Change.LABELS | Change.RULES
 
 
 class Notice(NamedTuple):
@@ -35,7 +34,7 @@ class Notice(NamedTuple):
 class Session(QObject):
     changed = Signal()
     sources_changed = Signal()
-    asking = Signal()  # the sitting has moved on, or has new questions
+    asking = Signal()  # Review has moved on, or has new questions
     learning = Signal(bool)
     notice = Signal(object)
     failed = Signal(str)
@@ -43,23 +42,21 @@ class Session(QObject):
     def __init__(self, engine: Engine, parent: QObject) -> None:
         super().__init__(parent)
         self.engine = engine
-        self.history = History(engine)
         self.review_session = ReviewSession()
         self.snapshot = engine.snapshot()
         self.counts = browsing.counts(self.snapshot)
         self.sources: list[Source] = []
-        self.is_importing = False
+        self._history = History(engine)  # touched only by jobs of `_writes`
+        self._can_undo = self._is_importing = False
         self._workers: list[SerialWorker] = []
         self._timers: list[QTimer] = []
-        self._writes, self._learning, self._watching, self._indexing = (self.worker() for _ in range(4))
+        self._writes, self._reads, self._questions = self.worker(), self.worker(), self.worker()
+        self._questions_revision: object = None
         self._before_edits: Snapshot | None = None
         self._edits: list[tuple[str, Ids]] = []
-        self._retrain_soon = self.timer(0, self._retrain)  # after the next message has been painted
-        self._retrain_soon.start()
-        self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._poll.timeout.connect(self._look_for_changes)
-        self._poll.start()
-        self._watching.failed.connect(self._poll.stop)  # say it once, not every second
+        self._refresher = Refresher(engine, self._publish, lambda error: self._reads.run(partial(_raise, error)))
+        self._refresh_soon = self.timer(0, self._refresher.refresh)  # after the next message has been painted
+        self.refresh()
         self._load_sources()
 
     def worker(self) -> SerialWorker:
@@ -69,7 +66,7 @@ class Session(QObject):
         return worker
 
     def timer(self, milliseconds: int, work: Callable[[], None]) -> QTimer:
-        """Return a timer for work that is put off a moment, and still counts as unfinished."""
+        """Return a single-shot timer. The session is not idle while it is active."""
         timer = QTimer(self, singleShot=True, interval=milliseconds)
         timer.timeout.connect(work)
         self._timers.append(timer)
@@ -77,107 +74,109 @@ class Session(QObject):
 
     @property
     def is_idle(self) -> bool:
-        return not (any(timer.isActive() for timer in self._timers) or any(worker.is_busy for worker in self._workers))
+        # The refresher comes first, since it hands work to a worker before it goes idle.
+        return self._refresher.is_idle and not (
+            any(timer.isActive() for timer in self._timers) or any(worker.is_busy for worker in self._workers)
+        )
+
+    @property
+    def is_importing(self) -> bool:
+        return self._is_importing
+
+    @is_importing.setter
+    def is_importing(self, is_importing: bool) -> None:
+        self._is_importing = is_importing
+        self._refresher.pause(is_importing)
 
     def close(self) -> None:
         """Save every label that was given, and drop all other work."""
-        for timer in (self._poll, *self._timers):
+        self._refresher.stop()
+        for timer in self._timers:
             timer.stop()
         for worker in self._workers:
             worker.stop(finish_waiting=worker is self._writes)
         self.engine.closing.set()
         self._writes.wait()
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        for worker in self._workers:
-            worker.wait(max(deadline - time.monotonic(), 0))
+        deadline = time.monotonic() + _CLOSING_SECONDS
+        for wait in (self._refresher.wait, *(worker.wait for worker in self._workers)):
+            wait(max(deadline - time.monotonic(), 0))
         self.engine.close()
 
     def edit(self, make: Callable[[], Edit]) -> None:
-        self._write(lambda: self.history.record(make()))
+        self._write(lambda: self._history.record(make()))
 
     def undo(self) -> None:
-        self._write(self.history.undo, "Undone: ", self._take_back)
+        self._write(self._history.undo, "Undone: ", self._take_back)
 
     def redo(self) -> None:
-        self._write(self.history.redo, "Redone: ")
+        self._write(self._history.redo, "Redone: ")
+
+    def clear_history(self) -> None:
+        self._can_undo = False
+        self._writes.run(self._history.clear)
 
     def change(self, work: Callable[[], object]) -> None:
-        """Write something that is no step of the history."""
+        """Write something that cannot be undone."""
         self._writes.run(work, lambda _: self.refresh())
 
     def refresh(self) -> None:
-        self._poll.start()
-        self._watching.run(self._current, self._refreshed)
-
-    def _refreshed(self, current: Overview) -> None:
-        self._adopt(*current)
-        if not self.is_importing:
-            self._retrain_soon.start()
-
-    def _look_for_changes(self) -> None:
-        if not (self._watching.is_busy or self._writes.is_busy):
-            known = self.snapshot
-            self._watching.run(
-                lambda: self.engine.has_changed_since(known), lambda has: self.refresh() if has else None
-            )
-
-    def _current(self) -> Overview:
-        snapshot = self.engine.snapshot()
-        return snapshot, browsing.counts(snapshot)
-
-    def _judged(self) -> Overview:
-        self.engine.train()
-        return self._current()
+        self._refresh_soon.start()
 
     def _write(
         self, work: Callable[[], Edit | None], lead: str = "", then: Callable[[Edit], None] = lambda edit: None
     ) -> None:
-        def written(result: tuple[Edit | None, Overview]) -> None:
-            edit, current = result
+        def write() -> Callable[[], None]:
+            edit, snapshot = work(), self.engine.snapshot()
+            return partial(written, edit, self._history.can_undo, snapshot, browsing.counts(snapshot))
+
+        def written(edit: Edit | None, can_undo: bool, snapshot: Snapshot, counts: dict[View, int]) -> None:
             if edit is None:
                 return
             said = f"{lead}{edit.description[0].lower()}{edit.description[1:]}." if lead else f"{edit.description}."
-            self._before_edits = self._before_edits or self.snapshot
-            self._edits.append((said, edit.ids))
-            self._adopt(*current)
+            if edit.changed & _AFFECTS_VERDICTS:
+                self._before_edits = self._before_edits or self.snapshot
+                self._edits.append((said, edit.ids))
+            self._can_undo = can_undo
+            self._adopt(snapshot, counts)
             then(edit)
-            self.notice.emit(Notice(said, can_undo=bool(self.history.done)))
-            self._retrain_soon.start()
+            self.notice.emit(Notice(said, can_undo=can_undo))
+            self.refresh()
 
-        self._writes.run(lambda: (work(), self._current()), written)
+        self._writes.run(write, lambda finish: finish())
 
     def _take_back(self, edit: Edit) -> None:
         self.review_session.take_back(edit.ids)
         self.asking.emit()
 
-    def _retrain(self) -> None:
-        """Labels that arrive during a retraining are all taken in by the one after it."""
-        self.learning.emit(True)
-        skipped = list(self.review_session.skipped)
-        self._learning.run_latest(self._judged, self._retrained)
-        self._learning.run(lambda: review_session.upcoming(self.engine.snapshot(), skipped), self._ask)
+    def _publish(self, snapshot: Snapshot) -> None:
+        """Called on the refresher's threads."""
+        self._reads.run(partial(browsing.counts, snapshot), partial(self._refreshed, snapshot))
+
+    def _refreshed(self, snapshot: Snapshot, counts: dict[View, int]) -> None:
+        self._adopt(snapshot, counts)
+        self.learning.emit(not (self.snapshot.is_fresh or self._is_importing))
+        # While answers come faster than trainings, no snapshot is fresh, and each new model must bring questions.
+        if snapshot.is_fresh or snapshot.scores_revision != self._questions_revision:
+            self._questions_revision = snapshot.scores_revision
+            skipped = list(self.review_session.skipped)
+            self._questions.run_latest(partial(review_session.upcoming, snapshot, skipped), self._ask)
+        if self._before_edits and self.snapshot.is_fresh:
+            moved = self.snapshot.moved_since(self._before_edits, np.concatenate([ids for _, ids in self._edits]))
+            others = counted(len(moved), "other message") if len(moved) else "No other message"
+            self.notice.emit(Notice(f"{self._edits[-1][0]} {others} changed verdict.", moved, self._can_undo))
+            self._before_edits, self._edits = None, []
 
     def _ask(self, questions: Questions) -> None:
         self.review_session.refill(questions, self.snapshot)
         self.asking.emit()
-        self.learning.emit(self._learning.is_busy)
-
-    def _retrained(self, current: Overview) -> None:
-        self._adopt(*current)
-        if self._before_edits and self.snapshot.is_fresh:
-            moved = self.snapshot.moved_since(self._before_edits, np.concatenate([ids for _, ids in self._edits]))
-            others = counted(len(moved), "other message") if len(moved) else "No other message"
-            self.notice.emit(Notice(f"{self._edits[-1][0]} {others} changed verdict.", moved, bool(self.history.done)))
-            self._before_edits, self._edits = None, []
-        self._index_more(not self._indexing.is_busy)
 
     def _adopt(self, snapshot: Snapshot, counts: dict[View, int]) -> None:
-        """Lanes finish in any order, so take only what is newer."""
+        """Threads finish in any order, so take only what is newer."""
         earlier = self.snapshot
         self.snapshot = snapshot.merged(earlier)
         if self.snapshot is not earlier:
             self.counts = counts if self.snapshot is snapshot else browsing.counts(self.snapshot)
-            if self.snapshot.table.revision.messages != earlier.table.revision.messages:
+            if self.snapshot.table.revision.changes_since(earlier.table.revision) & (Change.MESSAGES | Change.PLACES):
                 self._load_sources()
             self.changed.emit()
 
@@ -186,13 +185,13 @@ class Session(QObject):
             self.sources = sources
             self.sources_changed.emit()
 
-        self._watching.run(lambda: housekeeping.sources(self.engine), loaded)
-
-    def _index_more(self, go_on: bool) -> None:
-        if go_on and not self.is_importing:
-            self._indexing.run(lambda: search_index.index_more(self.engine), self._index_more)
+        self._reads.run(partial(housekeeping.sources, self.engine), loaded)
 
     def _report(self, text: str) -> None:
-        self.learning.emit(self._learning.is_busy)
+        self.learning.emit(False)
         if text:
             self.failed.emit(text)
+
+
+def _raise(error: Exception) -> None:
+    raise error

@@ -18,6 +18,7 @@ SUMMARIES = {
     "export": "write messages to .mbox, .csv or .jsonl, or a block list to .txt",
     "sources": "list or remove what was imported",
     "backup": "copy the database",
+    "restore": "put a backup in the database's place, and keep the replaced one aside",
 }
 
 

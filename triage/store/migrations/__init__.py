@@ -1,5 +1,6 @@
 """Bring a database up to this release's schema."""
 
+from collections.abc import Callable
 from importlib.resources import files
 
 from alembic import command
@@ -19,8 +20,8 @@ def known_revisions() -> list[str]:
     return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
 
 
-def upgrade(connection: Connection) -> None:
+def upgrade(connection: Connection, progress: Callable[[float], object]) -> None:
     """Migrate inside the caller's transaction, so that a kill leaves the old schema whole."""
     config = _config()
-    config.attributes["connection"] = connection
+    config.attributes.update(connection=connection, progress=progress)
     command.upgrade(config, "head")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from triage.actions import explaining, labelling
 from triage.actions.browsing import View
-from triage.actions.labelling import Edit
+from triage.actions.history import Edit
 from triage.message import Label, clean_text
 from triage.ui import theme
 from triage.ui.browse.page import BrowsePage

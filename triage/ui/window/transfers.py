@@ -103,7 +103,7 @@ class Transfers(QObject):
         return path
 
     def _destroy(self, work: Callable[[], str]) -> None:
-        self._session.history.clear()
+        self._session.clear_history()
         self._begin("Removing", None, work, self._say)
 
     def _begin(self, text: str, share: float | None, work: Callable[[], object], done: Callable[..., None]) -> None:
