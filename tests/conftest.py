@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -53,3 +54,18 @@ def spawn():
     for process in started:
         process.kill()
         process.wait()
+
+
+@pytest.fixture
+def time_zone():
+    """Move this process to another time zone."""
+    if not hasattr(time, "tzset"):
+        pytest.skip("this system cannot change a process's time zone")
+    with pytest.MonkeyPatch.context() as patch:
+
+        def move_to(name):
+            patch.setenv("TZ", name)
+            time.tzset()
+
+        yield move_to
+    time.tzset()

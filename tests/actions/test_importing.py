@@ -1,4 +1,5 @@
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -129,3 +130,51 @@ def test_what_is_removed_leaves_no_words_on_the_disk(taught, home, forget):
     forget(taught)
     assert not any(b"voucher" in file.read_bytes() for file in home.iterdir())
     assert not len(search_index.find(taught, "voucher"))
+
+
+@pytest.mark.parametrize(
+    ("again", "expected"),
+    [((False, None), [0, 0]), ((), [-1, 1]), ((True, Label.HAM), [-1, -1]), ((False, Label.HAM), [-1, -1])],
+)
+def test_a_later_import_mends_a_mistaken_one(engine, tmp_path, again, expected):
+    store(engine, path := write_table(tmp_path / "a.csv", [("ham", "", "hello"), ("", "", "lunch")]), False, Label.SPAM)
+    store(engine, path, *again)
+    assert labels(engine) == expected
+
+
+def test_a_label_follows_a_mail_between_folders_and_outlives_its_last(engine, tmp_path):
+    maildir = tmp_path / "Maildir"
+    for folder in ("cur", ".Junk/cur"):
+        (maildir / folder).mkdir(parents=True)
+    (maildir / "cur/1710412100.M0.host").write_bytes(mail("Stay", "here"))
+    (path := maildir / ".Junk/cur/1710412200.M1.host").write_bytes(mail("Choir", "Bring the music."))
+    for folder, expected in ((".Junk/cur", 1), ("cur", 0), (".Junk/cur", 1), ("..", 1)):
+        path = path.rename(maildir / folder / path.name)
+        store(engine, maildir)
+        assert labels(engine) == [expected, 0]
+    assert next(browsing.load(engine, [1])).message.folder is None
+    assert housekeeping.remove_source(engine, 1) == 2
+
+
+def test_a_mail_rescued_into_another_source_loses_its_junk_label(engine, tmp_path):
+    rescued, spam = mail("Choir", "Bring the music."), mail("Win", "cash")
+    store(engine, write_mbox(tmp_path / "Junk", [rescued, spam]))
+    store(engine, write_mbox(tmp_path / "Inbox", [rescued]))
+    store(engine, write_mbox(tmp_path / "Junk", [spam]))
+    assert labels(engine) == [0, 1]
+
+
+def test_a_refresh_reads_grown_files_as_before_and_assumes_nothing_of_the_new(engine, tmp_path):
+    lines = ["day,note,text", "01/02/2024,ham,first text"]
+    (path := tmp_path / "a.csv").write_text("\n".join(lines))
+    importing.add_samples(engine)
+    columns = Columns(text=2, label=1, date=0, day_first=True)
+    importing.run(engine, [importing.Request(path, importing.Labelling(False, Label.SPAM), columns)])
+    assert importing.changed_sources(engine) == []
+    time.sleep(0.02)  # a tick of the file system's clock
+    path.write_text("\n".join([*lines, "02/03/2024,,second text"]))
+    assert [source.name for source in importing.changed_sources(engine)] == ["a.csv"]
+    assert str(importing.refresh(engine)) == "1 added, 1 already there."
+    assert (labels(engine)[150:], importing.changed_sources(engine)) == ([1, 0], [])
+    path.unlink()
+    assert importing.changed_sources(engine) == []

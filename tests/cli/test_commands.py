@@ -1,6 +1,8 @@
+import errno
 import io
 import json
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -127,3 +129,23 @@ def test_no_subcommand_loads_qt_nltk_or_alembic(taught, spawn, monkeypatch):
     _, imported = spawn("next").communicate()
     assert "numpy" in imported
     assert not [name for name in ("PySide6", "nltk", "alembic") if name in imported]
+
+
+def test_backup_and_restore(triage, tmp_path):
+    triage("import", write_table(tmp_path / "a.csv", rows(3)))
+    triage("backup", tmp_path / "copy.db")
+    triage("sources", "--remove", 1, "--yes")
+    assert "is kept as" in triage("restore", tmp_path / "copy.db")
+    assert len(triage("list", "--json")) == 3
+
+
+def test_a_closed_pipe_is_no_failure_on_windows(taught, tmp_path, monkeypatch):
+    class ClosedPipe(io.FileIO):
+        def write(self, data):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    options = arguments.parse(["sources"])
+    with monkeypatch.context() as patch, ClosedPipe(tmp_path / "pipe", "w") as pipe:
+        patch.setattr(main, "sys", SimpleNamespace(platform="win32", stdout=pipe))
+        patch.setattr(sys, "stdout", io.TextIOWrapper(pipe, write_through=True))
+        assert main.run(options) == 0

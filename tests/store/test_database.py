@@ -1,11 +1,12 @@
 import os
+import re
 import shutil
 import sqlite3
 import stat
 import subprocess
 import sys
 from contextlib import ExitStack, closing
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -15,11 +16,11 @@ from tests.support import mail, store, texts, write_mbox, write_table
 from triage.actions import housekeeping, labelling
 from triage.engine.core import Engine
 from triage.message import Label
-from triage.store import database, migrations, schema
+from triage.store import database, migrations, schema, sqlite_files
 from triage.store.database import Database
 from triage.store.failures import StoreError
 
-RELEASED = sorted(Path(__file__).with_name("released").glob("*.sql"))
+RELEASED = sorted(Path(__file__).with_name("released").glob("[0-9][0-9][0-9][0-9].sql"))
 NEXT_MIGRATION = """
 import os
 from alembic import op
@@ -136,3 +137,39 @@ def test_many_may_make_one_database_at_once(tmp_path):
             for racer in racers:
                 print(tmp_path / f"{number}.db", file=racer.stdin, flush=True)
             assert [racer.stdout.readline() for racer in racers] == ["opened\n"] * 4
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not let an open file be moved")
+@pytest.mark.parametrize("fate", ["moved", "deleted", "replaced"])
+def test_no_label_is_accepted_once_the_file_has_gone(taught, tmp_path, fate):
+    labelling.label(taught, [100], Label.SPAM)
+    snapshot = taught.snapshot()
+    taught.path.unlink() if fate == "deleted" else taught.path.rename(tmp_path / "moved.db")
+    if fate == "replaced":
+        taught.path.write_bytes(b"")
+    for attempt in (lambda: labelling.label(taught, [101], Label.SPAM), lambda: taught.changes_since(snapshot)):
+        with pytest.raises(StoreError, match="moved, deleted or replaced"):
+            attempt()
+    taught.close()
+    assert taught.path.exists() == (fate == "replaced")
+    if fate != "deleted":
+        with Engine(tmp_path / "moved.db") as moved:
+            assert [moved.snapshot().status_of(number).label for number in (100, 101)] == [Label.SPAM, None]
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\server\share\my mail.db"), "file:////server/share/my%20mail.db?mode=rw"),
+        (PureWindowsPath(r"C:\Users\a.db"), "file:///C:/Users/a.db?mode=rw"),
+        (PurePosixPath("/home/what?#%.db"), "file:///home/what%3F%23%25.db?mode=rw"),
+    ],
+)
+def test_any_path_makes_a_uri_with_no_host(path, uri):
+    assert sqlite_files.uri(path, "mode=rw") == uri
+
+
+def test_no_statement_needs_more_than_sqlite_3_34():
+    newer = re.compile(r"\.returning\(|\bRETURNING\b|DROP COLUMN|drop_column|->>|\bSTRICT\b|unixepoch\(|MATERIALIZED")
+    sources = Path(database.__file__).parents[1].rglob("*.py")
+    assert [path.name for path in sources if newer.search(path.read_text("utf-8"))] == []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, Integer, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Integer, delete, exists, insert, select, update
 
 from triage.message import Label
 from triage.store import meta
@@ -102,10 +102,18 @@ def locations(connection: Connection, ids: SomeIds) -> dict[int, Location]:
 
 
 def labels(connection: Connection, ids: Ids) -> NDArray[np.int8]:
-    """Return the sign of each message's imported label. The latest stands, an assumed one last, and ham wins a tie."""
+    """Return the sign of each message's imported label. The latest stands, an assumed one last, and ham wins a tie.
+
+    The label of a place that the message has left stands until the message is seen somewhere else.
+    """
     milliseconds = (places.c.seen_at * 1000).cast(Integer)
     query = select(places.c.message_id, sign_of(places.c.label), places.c.origin == Origin.ASSUMED, milliseconds)
-    labelled, signs, is_assumed, times = integer_columns(connection, query.where(places.c.label.is_not(None)))
+    other = places.alias()
+    has_moved = exists().where(
+        other.c.message_id == places.c.message_id, other.c.is_present, other.c.seen_at > places.c.seen_at
+    )
+    query = query.where(places.c.label.is_not(None), places.c.is_present | ~has_moved)
+    labelled, signs, is_assumed, times = integer_columns(connection, query)
     order = np.lexsort((-signs, times, -is_assumed))
     return spread(ids, labelled[order], signs[order])
 
