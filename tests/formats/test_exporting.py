@@ -17,23 +17,12 @@ ODD = ["=1+1", "+447700900123", "07700900123", "-2", "@x", "\t=1", " =1", "'quot
 texts = (st.text() | st.sampled_from(ODD)).map(clean_text)
 fields = texts.map(lambda text: text or None)
 dates = st.none() | st.datetimes(timezones=st.just(UTC))
+labels = st.none() | st.sampled_from(Label)
+identities = st.none() | st.builds(Identity, *[st.integers(-(2**63), 2**63 - 1)] * 2)
 messages = st.builds(
-    Message,
-    st.sampled_from(Kind),
-    texts,
-    fields,
-    fields,
-    dates,
-    st.none() | st.sampled_from(Label),
-    *[st.none()] * 2,
-    st.just(""),
-    st.just(()),
-    st.just(""),
-    st.just(()),
-    st.just(()),
-    folder=st.none(),
-    table=st.none(),
-    identity=st.none() | st.builds(Identity, *[st.integers(-(2**63), 2**63 - 1)] * 2),
+    lambda values, identity: Message(*values, identity=identity),
+    st.tuples(st.sampled_from(Kind), texts, fields, fields, dates, labels),
+    identities,
 )
 
 

@@ -57,13 +57,13 @@ def test_folder_names_mark_mail(tmp_path, file, given_path, imported_label, left
     file, given_path = (name.replace(":", ";") if sys.platform == "win32" else name for name in (file, given_path))
     saved(tmp_path / file, mail() if ".eml" in file or "cur" in file else mbox(mail()))
     reading = Reading(tmp_path / given_path)
-    assert list(reading) == [RawMail(mail(), imported_label, left_out)]
+    assert [entry[:3] for entry in reading] == [(mail(), imported_label, left_out)]
     assert reading.has_junk_folder == (imported_label == "spam")
 
 
 def test_the_current_folder_can_be_read(tmp_path, monkeypatch):
     monkeypatch.chdir(saved(tmp_path / "Junk", mbox(mail())).parent)
-    assert list(Reading(Path())) == [RawMail(mail(), "spam")]
+    assert [entry[:2] for entry in Reading(Path())] == [(mail(), "spam")]
 
 
 def test_a_junk_folder_is_known_before_it_is_reached(tmp_path):

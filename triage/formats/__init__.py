@@ -11,12 +11,12 @@ from triage.formats.entries import (
     UnknownFormat,
 )
 from triage.formats.exporting import Exported, ExportRow, export, export_senders
-from triage.formats.mail.hyperlinks import Link, links
+from triage.formats.hyperlinks import Link, links
 from triage.formats.mail.parsing import decode, parse_mail, pasted
 from triage.formats.reading import Reading
 
 # Raise this when any file is read differently. Stored mail is then parsed again from its bytes.
-VERSION = 1
+VERSION = 2
 
 __all__ = [
     "VERSION",

@@ -1,13 +1,55 @@
-"""Bytes of no declared character set, as text."""
+"""Bytes as text. Every reader comes here, so that all agree."""
+
+import codecs
+import re
+from functools import lru_cache
 
 _ASCII = bytes(range(128))
 _FEWEST_TELLING_BYTES = 4
 
 
-def encoding_of(sample: bytes) -> str:
+def to_text(content: bytes, declared: str = "") -> str:
+    return content.decode(encoding_of(content, declared), "replace")
+
+
+def encoding_of(sample: bytes, declared: str = "") -> str:
+    """Return the encoding in which the bytes make sense. The declared one is only a hint, since it is often wrong."""
+    hint = _codec_named(declared)
+    if sample.isascii() and b"\x1b$" not in sample:  # that escape opens Japanese or Korean written in seven bits
+        return hint or "utf-8"
+    # Programs declare Latin-1 when they know no better, and no Western word has four accented letters in a row.
+    if hint == "cp1252" and (sample.isascii() or re.search(rb"[\xc0-\xff]{4}", sample)):
+        hint = None
+    # Other encodings are hardly ever valid UTF-8 by chance. Detection is a hundred times slower than trying.
+    for encoding in ("utf-8", hint) if not sample.isascii() else (hint if "2022" in (hint or "") else None,):
+        if encoding and _fits(sample, encoding):
+            return encoding
     from chardet import EncodingEra, detect
 
     # A lone pound sign fits many encodings, and should stay a pound sign.
-    only = ["utf-8", "cp1252"] if len(sample.translate(None, _ASCII)) < _FEWEST_TELLING_BYTES else None
+    only = ["cp1252"] if 0 < len(sample.translate(None, _ASCII)) < _FEWEST_TELLING_BYTES else None
     found = detect(sample, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True, include_encodings=only)
     return found["encoding"] or "utf-8"
+
+
+def _fits(sample: bytes, encoding: str) -> bool:
+    """Allow a little damage, such as a character cut in two."""
+    text = sample.decode(encoding, "replace")
+    damaged = text.count("\ufffd") and text.count("\ufffd") - sample.count("\ufffd".encode())
+    return not damaged or damaged * 5 <= len(text) - len(text.encode("ascii", "ignore"))
+
+
+@lru_cache(maxsize=256)
+def _codec_named(label: str) -> str | None:
+    """Read a label as browsers do, or else as Python does. "US-ASCII" says nothing about the other bytes."""
+    if not label or "ascii" in label.lower():
+        return None
+    import webencodings
+
+    known = webencodings.lookup(label) if label.isascii() else None
+    try:
+        name = codecs.lookup(known.codec_info.name if known and known.name != "replacement" else label).name
+        b"\xff".decode(name, "replace")  # raises for a codec that is no character set, such as "hex"
+    except (LookupError, ValueError):
+        return None
+    return None if name.endswith("escape") or name == "punycode" else "gb18030" if name == "gbk" else name

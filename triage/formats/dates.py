@@ -1,4 +1,4 @@
-"""Dates as phones and spreadsheets write them."""
+"""Dates as mail, phones and spreadsheets write them."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -10,6 +10,12 @@ _CJK = r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]"
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _HOURS_FROM_UTC = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "UTC": 0}
 _HOURS_FROM_UTC |= {"GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "AEST": 10}
+_HOURS_FROM_UTC |= {"WET": 0, "WEST": 1, "MET": 1, "MEST": 2, "MEZ": 1, "MESZ": 2, "MSD": 4, "SAST": 2}
+_HOURS_FROM_UTC |= {"HKT": 8, "SGT": 8, "AWST": 8, "KST": 9, "AEDT": 11, "NZST": 12, "NZDT": 13, "BRT": -3, "HST": -10}
+_HOURS_FROM_UTC |= {"AKST": -9, "AKDT": -8, "ADT": -3}
+_STANDARD_MAIL_DATE = re.compile(
+    r"(?:\w{3}, +)?\d\d? +\w{3} +[12]\d{3} +\d\d:\d\d(?::[0-5]\d)? +(?:[+-][01]\d[0-5]\d|GMT)(?: +\(.*\))?"
+)
 
 
 def from_unix(count: float) -> datetime | None:
@@ -38,6 +44,31 @@ def parse_date(text: str, day_first: bool = False) -> datetime | None:
         return in_assumed_zone(moment) if moment and moment.utcoffset() is None else moment
     except (ValueError, OverflowError, OSError):
         return None
+
+
+def parse_mail_date(text: str) -> datetime | None:
+    """Return the moment in a mail's header, in UTC. Without a time zone it is taken as UTC."""
+    from email.utils import parsedate_to_datetime
+
+    text = text.strip()[:120]
+    try:
+        # The standard library is quick, but silently drops a zone or a "PM" that the standard does not allow.
+        moment = parsedate_to_datetime(text) if _STANDARD_MAIL_DATE.fullmatch(text) else _parse(_tidied(text), False)
+        return moment and (moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC))
+    except (ValueError, OverflowError, OSError):
+        return None
+
+
+def _tidied(text: str) -> str:
+    """Mend what mail programs get wrong in a date: comments, odd zones, dots in the time, and a leap second."""
+    text = " ".join(re.sub(r"\(.*?\)|^[^\W\d]+\.?,", " ", text).split())
+    text = re.sub(r"\b([A-Z])[a-z]+ ([SD])(?:tandard|aylight) Time", r"\1\2T", text)
+    text = re.sub(r" (\d\d?)\.(\d\d)\.(\d\d)(?= |$)", r" \1:\2:\3", text)
+    text = re.sub(r"(:\d\d):60\b", r"\1:59", text).replace("+-", "-")
+    text = re.sub(r"(:\d\d) (0\d[03]0)$", r"\1 +\2", text)
+    text = re.sub(r"(:\d\d [+-])(\d{3})\b", r"\g<1>0\2", text)
+    text = re.sub(r"(:\d\d [+-]\d{4}) [A-Za-z].*", r"\1", text)
+    return re.sub(r" UT$", " UTC", text)
 
 
 def _parse(text: str, day_first: bool) -> datetime | None:

@@ -35,13 +35,14 @@ Entry = Message | RawMail | Skipped | Problem
 
 
 class Columns(NamedTuple):
-    """Which column of a table holds what, counted from 0. Without `text`, they are all found automatically."""
+    """The user's say on how to read a source. Columns count from 0; without `text`, all are found automatically."""
 
     text: int | None = None
     label: int | None = None
     sender: int | None = None
     date: int | None = None
     day_first: bool | None = None
+    folders: dict[str, str] | None = None  # for a folder or Gmail label, a key of `folders.ROLES`
 
 
 class TableInfo(NamedTuple):

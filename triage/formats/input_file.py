@@ -10,9 +10,10 @@ from pathlib import Path, PurePosixPath
 from typing import IO, TYPE_CHECKING, TextIO
 
 from triage.files import blaming_temporary_folder
-from triage.formats import limits, marks
+from triage.formats import limits
 from triage.formats.charsets import encoding_of
 from triage.formats.entries import Columns, TableInfo, UnknownFormat
+from triage.formats.folders import Folders
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -30,13 +31,14 @@ class Findings:
     def __init__(self, picks: Columns | None) -> None:
         self.picks = picks or Columns()
         self.formats: list[str] = []
-        self.has_junk_folder = False
+        self.folders = Folders(self.picks.folders or {})
         self.table: TableInfo | None = None
         self.may_unpack = 0  # bytes that the archive being read may still expand to
         self.share_read: float | None = None  # from a reader whose place in the file says nothing of its progress
 
-    def note_folders(self, folders: tuple[str, ...]) -> None:
-        self.has_junk_folder |= marks.of_folders(folders) == marks.JUNK
+    @property
+    def has_junk_folder(self) -> bool:
+        return self.folders.has_junk
 
 
 def cause_of(error: Exception) -> str:
@@ -66,6 +68,7 @@ class InputFile(io.RawIOBase):
         alone: bool,
         path: Path | None = None,
         depth: int = 0,
+        is_unpacked: bool = False,
     ) -> None:
         self.name = name  # as the user is told
         self.path_parts = path_parts  # the folders that may mark it, then its own name
@@ -76,6 +79,7 @@ class InputFile(io.RawIOBase):
         self.depth = depth  # how many archives it lies in
         self.failure: str | None = None
         self._stream = stream
+        self._is_unpacked = is_unpacked  # its bytes come out of a decompressor, and count towards the limit on that
         head = bytearray()
         while len(head) < HEAD_BYTES and (piece := self._pull(HEAD_BYTES)):
             head += piece
@@ -107,7 +111,7 @@ class InputFile(io.RawIOBase):
         except Exception as error:  # each decompressor has errors of its own
             self.failure = cause_of(error)
             return b""
-        if self.depth:
+        if self._is_unpacked:
             self.findings.may_unpack -= len(piece)
             if self.findings.may_unpack < 0:
                 self.failure = limits.EXPANDS_TOO_FAR
@@ -173,11 +177,20 @@ class InputFile(io.RawIOBase):
     def path_parts_of(self, inner: str) -> tuple[str, ...]:
         return self.path_parts + PurePosixPath(inner.replace("\\", "/")).parts
 
-    def member(self, stream: Stream, inner: str, open_sibling: Opener, is_only: bool = False) -> "InputFile":
+    def member(
+        self, stream: Stream, inner: str, open_sibling: Opener, *, is_unpacked: bool, is_only: bool = False
+    ) -> "InputFile":
         """Return a file of this archive, given its path in there."""
         name, path_parts, alone = f"{inner} in {self.name}", self.path_parts_of(inner), self.alone and is_only
         return InputFile(
-            stream, name, path_parts, self.findings, open_sibling=open_sibling, alone=alone, depth=self.depth + 1
+            stream,
+            name,
+            path_parts,
+            self.findings,
+            open_sibling=open_sibling,
+            alone=alone,
+            depth=self.depth + 1,
+            is_unpacked=is_unpacked,
         )
 
     def unpacked(self, stream: Stream, own_name: str) -> "InputFile":
@@ -192,6 +205,7 @@ class InputFile(io.RawIOBase):
             alone=self.alone,
             path=self.path,
             depth=depth,
+            is_unpacked=True,
         )
 
     def record_format(self, format_name: str) -> None:
@@ -200,6 +214,6 @@ class InputFile(io.RawIOBase):
 
     def unknown(self) -> UnknownFormat:
         return UnknownFormat(
-            f"{self.name} is not in a format that Triage knows. It reads mailboxes (mbox, Maildir, .eml, Apple Mail), "
-            "Android and iPhone message backups, CSV and TSV tables, and archives of these."
+            f"{self.name} is not in a format that Triage knows. It reads mailboxes (mbox, Maildir, .eml, Apple Mail, "
+            "Outlook), Android and iPhone message backups, CSV files and spreadsheets, and archives of these."
         )

@@ -6,11 +6,11 @@ MESSAGE_BYTES = 100 * MB
 HEADER_BYTES = 256 * 1024
 MIME_DEPTH = 100
 MIME_PARTS = 250
-ENCLOSED_MAILS = 3  # a mail within a mail within a mail
-UNFOLDED_BYTES = MB // 2  # building a mail's tree copies each enclosed mail, so only this much is ever unfolded
 TABLE_COLUMNS = 256
 LINES_IN_A_CELL = 1_000_000
 HTML_CHARACTERS = 2_000_000
+HTML_TAGS = 12_000
+HTML_ATTRIBUTES = 100
 ARCHIVE_DEPTH = 6
 EXPANDS_TOO_FAR = "it expands far more than any real archive of messages"
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -31,21 +32,21 @@ class Reading(Findings):
 
     def __iter__(self) -> Generator[Entry, None, None]:
         self.progress = 0.0
-        found_any, first_problem = False, ""
+        has_outcome, skipped = False, Counter[str]()
         with closing(self._entries()) as entries:
             for entry in entries:
                 if isinstance(entry, Problem):
                     entry = Problem(clean_text(entry.text))
-                    first_problem = first_problem or entry.text
                 elif isinstance(entry, Skipped):
                     entry = Skipped(entry.reason, clean_text(entry.where))
-                    found_any |= entry.reason != _NOT_MESSAGES
-                else:
-                    found_any = True
+                    skipped[entry.reason] += 1
+                has_outcome = has_outcome or not isinstance(entry, Skipped)
                 yield entry
         self.progress = 1.0
-        if not (found_any or first_problem):
-            raise TriageError(f"There are no messages in {self.path}. Check that it is the export you meant.")
+        if not has_outcome:
+            reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
+            cause = f" (skipped: {reasons})" if reasons else ""
+            raise TriageError(f"There are no messages in {self.path}{cause}. Check that it is the export you meant.")
 
     def _entries(self) -> Generator[Entry, None, None]:
         unlisted: list[OSError] = []
@@ -62,7 +63,7 @@ class Reading(Findings):
             return outer + Path(str(Path(file))[start:]).parts
 
         for file, size in files:
-            self.note_folders(path_parts_of(file) if size else ())
+            self.folders.foresee(path_parts_of(file) if size else ())
         avoided_names = {path.name for path in self._avoid}
         done, total = 0, sum(size for _, size in files) or 1
         for file, size in files:
@@ -97,7 +98,7 @@ def _read(source: InputFile) -> Generator[Entry, None, None]:
     from triage.formats.registry import open_reader
 
     if source.alone or not re.search(_LOOKALIKE, "/".join(source.path_parts)):
-        fatal = source.alone
+        fatal = source.alone  # until it has yielded something
         try:
             with closing(open_reader(source)) as items:
                 for number, item in enumerate(items, 1):

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.formats.helpers import CASES, mail, mbox, read, saved
-from triage.formats import Link, RawMail, decode, links, parse_mail, pasted
-from triage.message import Kind, Label, Message, clean_text
+from triage.formats import Link, links, parse_mail, pasted
+from triage.message import Kind, Message, clean_text
 
 
 def html(body):
@@ -84,28 +84,6 @@ def test_a_broken_mail_keeps_what_can_be_read(raw, text):
     assert (message.text, message.subject, message.raw) == (text, "Beans", raw)
 
 
-@pytest.mark.parametrize(
-    ("header", "container", "imported_label", "left_out"),
-    [
-        ("X-Spam-Status: No, tests=BAYES_00", None, None, None),
-        ("X-Spam-Flag: YES", None, Label.SPAM, None),
-        ("X-Spam-Flag: YES", Label.HAM, Label.HAM, None),
-        ("X-Spam-Flag: YES\nX-Mozilla-Keys: nonjunk", None, Label.HAM, None),
-        ("X-MS-Exchange-Organization-SCL: -1", None, None, None),
-        ("X-Gmail-Labels: Gesendet,Geöffnet", None, None, "sent"),
-        ("X-Gmail-Labels: Sent,Spam", None, Label.SPAM, None),
-        ("X-Gmail-Labels: Trash,Category Promotions", None, None, "deleted"),
-        ("X-Gmail-Labels: Inbox,IMAP_$Junk", None, Label.SPAM, None),
-        ("X-Mozilla-Status2: 00200000", None, None, "deleted"),
-        ("X-Unsent: 1", None, None, "draft"),
-        ("X-Unsent: 1\nReceived: by example.com", None, None, None),
-    ],
-)
-def test_marks_come_from_headers_and_container(header, container, imported_label, left_out):
-    message = decode(RawMail(mail("Hello", header), container))
-    assert (message.imported_label, message.left_out) == (imported_label, left_out)
-
-
 def nested(levels):
     return mail("", "Content-Type: multipart/mixed; boundary=0x") + b"".join(
         b"--%dx\nContent-Type:multipart/a;boundary=%dx\n\n" % (level, level + 1) for level in range(levels)
@@ -171,7 +149,8 @@ def test_pasted_text_is_a_mail_only_with_real_headers():
     ],
 )
 def test_a_link_shows_its_real_host(url, host):
-    assert links(html(f'<a href="{url}">www.bank.example</a>')) == [Link(url, host, "www.bank.example")]
+    claimed = "www.bank.example" if host else ""
+    assert links(html(f'<a href="{url}">www.bank.example</a>')) == [Link(url, host, "www.bank.example", claimed)]
 
 
 def test_links_are_found_in_plain_text():
@@ -194,4 +173,4 @@ def test_a_long_digest_is_not_taken_for_deep(tmp_path):
     post += "--a\nContent-Type: text/plain\n\nHello\n--a--\n"
     digest = mail(f"--d\n\nTopics\n{post * 300}--d--", "Content-Type: multipart/mixed; boundary=d")
     (message,), problems = read(saved(tmp_path / "a.eml", digest))
-    assert (message.raw, message.text, problems) == (digest, "Topics", [])
+    assert (message.raw, message.text[:13], problems) == (digest, "Topics\n\nHello", [])

@@ -125,7 +125,7 @@ def test_other_numbers_are_not_guessed_to_be_labels(tmp_path):
 
 def test_unreadable_labels_and_dates_are_reported_and_their_messages_kept(tmp_path):
     messages, problems = read(saved(tmp_path / "a.csv", "label,date,text\nham,2024-03-01,One\nmaybe,soon,Two\n"))
-    assert messages[1] == Message(Kind.SMS, "Two")
+    assert messages[1] == Message(Kind.SMS, "Two", tags=("maybe",))
     assert ["'maybe' on line 3" in problems[0], "'soon' on line 3" in problems[1]] == [True, True]
 
 

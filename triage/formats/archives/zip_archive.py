@@ -32,7 +32,7 @@ def read(source: InputFile) -> Iterator[Entry | InputFile]:
         source.record_format("zip")
         for info in members:
             if info.file_size:
-                source.findings.note_folders(source.path_parts_of(info.filename))
+                source.findings.folders.foresee(source.path_parts_of(info.filename))
         is_only = sum(not info.filename.startswith("__MACOSX/") for info in members) == 1
         for info in members:
             name = f"{info.filename} in {source.name}"
@@ -48,9 +48,8 @@ def read(source: InputFile) -> Iterator[Entry | InputFile]:
                 continue
             with stream:
                 open_sibling = partial(_open_sibling, archive, info.filename)
-                yield source.member(
-                    stream, info.filename, open_sibling, is_only and not info.filename.startswith("__MACOSX/")
-                )
+                is_alone = is_only and not info.filename.startswith("__MACOSX/")
+                yield source.member(stream, info.filename, open_sibling, is_unpacked=True, is_only=is_alone)
 
 
 def _open_sibling(archive: "ZipFile", member: str, name: str) -> IO[bytes] | None:

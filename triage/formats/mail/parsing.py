@@ -1,18 +1,21 @@
 """A mail's bytes as a Message."""
 
 import re
+import time
 from codecs import BOM_UTF8
-from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from fast_mail_parser import ParseError, PyLazyMail, PyMailMetadata, parse_email, parse_email_tree, walk
-
-from triage.formats import limits, marks
+from triage.formats import hyperlinks
+from triage.formats.dates import parse_mail_date
 from triage.formats.entries import RawMail
-from triage.formats.mail import guards, repair
-from triage.formats.mail.html_text import visible_text
+from triage.formats.mail import headers
+from triage.formats.mail.body import Body
+from triage.formats.mail.mime import Part
+from triage.formats.senders import name_and_address
 from triage.message import Kind, Message, clean_text
 
+_DAY, _YEAR = timedelta(days=1), timedelta(days=365)
+_FIRST_PLAUSIBLE_YEAR = 1981  # a clock that was never set says 1970 or 1980
 _WELL_KNOWN_HEADER = (
     r"(?im)^(from|to|cc|subject|date|received|return-path|delivered-to|reply-to|message-id|mime-version"
     r"|content-type|content-transfer-encoding|dkim-signature|x-[\w-]+)[ \t]*:"
@@ -40,110 +43,61 @@ def pasted(text: str) -> Message:
     return parse_mail(source.encode())
 
 
-def decode(entry: Message | RawMail) -> Message:
-    """Parse a mail. A broken one is kept with what can be read."""
-    return (
-        _message(entry.raw, marks.Marks(entry.imported_label, entry.left_out)) if isinstance(entry, RawMail) else entry
-    )
-
-
 def parse_mail(raw: bytes) -> Message:
-    return _message(raw, marks.UNMARKED)
+    return decode(RawMail(raw))
 
 
-def _message(raw: bytes, found: marks.Marks, depth: int = 0) -> Message:
-    source = raw.removeprefix(BOM_UTF8).lstrip()
+def decode(entry: Message | RawMail) -> Message:
+    """Parse a mail. A broken one is kept with what can be read. Its marks are the entry's, never its headers'."""
+    if isinstance(entry, Message):
+        return entry
+    source = entry.raw.removeprefix(BOM_UTF8).lstrip()
     if b"\n" not in source:  # the line ends of the classic Mac OS
         source = source.replace(b"\r", b"\n")
-    source = guards.within_limits(source)
-    mail: PyLazyMail | PyMailMetadata
-    try:
-        mail = parse_email(source, mode="lazy")
-        if mail.warnings and any(warning.kind == "unterminated-header-block" for warning in mail.warnings):
-            source = repair.without_stray_lines(source)
-            mail = parse_email(source, mode="lazy")
-        plain, html = mail.text_plain, mail.text_html
-    except ParseError:
-        mail, plain, html = repair.headers_alone(source), [], []
+    has_separator = source.startswith((b"From ", b">From ")) and not re.match(rb"From\s*:", source)
+    outer = mail = Part(source, source.find(b"\n") + 1 if has_separator else 0, len(source))
+    body = Body(mail)
+    if body.original:
+        mail, body = body.original, Body(body.original)
 
-    headers = tuple([(name.lower(), value) for name, values in mail.headers.items() for value in values])
-    fields = dict(headers)
-    found = marks.of_headers(fields, found)
-    content_type = fields.get("content-type", "").lower()
-
-    part_types: tuple[str, ...]
-    attachments: tuple[str, ...] = ()
-    enclosed = None
-    if (plain or html) and not content_type.startswith("multipart"):
-        part_types = ("text/html",) if html else ("text/plain",)
-        if not (html or plain)[0].isascii() and not repair.has_known_charset(mail, content_type):
-            plain, html = repair.bodies(source)
-    else:
-        part_types, is_wrapper = _structure(mail, source)
-        attachments = tuple([clean_text(part.filename) for part in mail.attachments if part.filename])
-        if depth < limits.ENCLOSED_MAILS and (is_wrapper or not any(map(str.strip, plain + html))):
-            enclosed = _enclosed(mail, depth)
-        if enclosed and is_wrapper:
-            return enclosed._replace(raw=raw, imported_label=found.imported_label, left_out=found.left_out)
-        if not (plain or html or enclosed):
-            plain, html = repair.bodies(source[: limits.UNFOLDED_BYTES])
-
-    markup = "\n".join(html)
+    first, charset, fields = mail.first, body.charset, mail.fields
+    if not mail.is_plain_ascii:
+        fields = [(name, headers.decoded(value, charset)) for name, value in fields]
+    sender = (first.get("from") or first.get("sender", "")).strip()
+    pages = [part.page for part in body.shown if part.page]
+    plain = "\n".join([part.text for part in body.shown if not part.page])
+    link_hosts, misleading_links = hyperlinks.hosts([anchor for page in pages for anchor in page.anchors], plain)
     return Message(
         Kind.EMAIL,
-        enclosed.text if enclosed else _text(plain, markup, "multipart/alternative" in part_types),
-        _sender(mail, fields),
-        clean_text(mail.subject).strip() or None,
-        _date(mail),
-        found.imported_label,
-        found.left_out,
-        raw,
-        clean_text(fields.get("message-id", "")).strip(),
-        headers,
-        markup,
-        part_types,
-        attachments,
+        clean_text("\n\n".join([part.text for part in body.shown if part.text])),
+        name_and_address(*headers.name_and_address(sender[:2000], charset)),
+        clean_text(headers.decoded(first.get("subject", ""), charset)).strip() or None,
+        _date(first.get("date", ""), first.get("received") or outer.first.get("received", ""), entry.arrived),
+        entry.imported_label,
+        entry.left_out,
+        entry.raw,
+        clean_text(first.get("message-id", "")).strip(),
+        tuple(fields),
+        "\n".join([part.html for part in body.shown if part.page]),
+        tuple(body.part_types),
+        tuple([clean_text(name) for part in body.attached if (name := part.file_name(charset))]),
+        folder=entry.folder,
+        hidden_text=clean_text("\n".join([page.hidden_text for page in pages if page.hidden_text])),
+        images=sum([page.images for page in pages]),
+        link_hosts=link_hosts,
+        misleading_links=misleading_links,
+        tags=entry.tags,
     )
 
 
-def _text(plain: list[str], html: str, are_alternatives: bool) -> str:
-    if html and (shown := visible_text(html)):
-        # Mail programs show the HTML, so spam can put anything in the plain alternative.
-        plain = [shown] if are_alternatives else [*plain, shown]
-    return clean_text("\n\n".join([text for part in plain if (text := part.strip())]))
-
-
-def _structure(mail: PyLazyMail | PyMailMetadata, source: bytes) -> tuple[tuple[str, ...], bool]:
-    """Return the types of all parts, and whether the mail is a spam filter's report around the original."""
-    attached = tuple([part.mimetype for part in mail.attachments])
-    if isinstance(mail, PyMailMetadata) or "message/rfc822" in attached:
-        source = source[: limits.UNFOLDED_BYTES]
-    try:
-        root = parse_email_tree(source, mode="metadata")
-    except ParseError:
-        return attached, False
-    is_wrapper = any(part.is_message and "x-spam-type=original" in str(part.headers) for part in root.children)
-    return tuple([part.content_type for part in walk(root)]), is_wrapper
-
-
-def _enclosed(mail: PyLazyMail | PyMailMetadata, depth: int) -> Message | None:
-    for part in mail.attachments if isinstance(mail, PyLazyMail) else ():
-        if part.mimetype == "message/rfc822":
-            with suppress(ParseError):
-                return _message(part.content, marks.UNMARKED, depth + 1)
-    return None
-
-
-def _sender(mail: PyLazyMail | PyMailMetadata, fields: dict[str, str]) -> str | None:
-    if (mailbox := mail.from_) is None:
-        sender = fields.get("from") or fields.get("sender", "")
-    else:
-        sender = f"{mailbox.display_name} <{mailbox.address}>" if mailbox.display_name else mailbox.address
-    return clean_text(sender).strip() or None
-
-
-def _date(mail: PyLazyMail | PyMailMetadata) -> datetime | None:
-    try:
-        return mail.date_parsed
-    except (ValueError, OverflowError, OSError):  # a year that Python cannot hold
-        return None
+def _date(written: str, received: str, arrived: datetime | None) -> datetime | None:
+    """Return the sender's date, unless it is missing or cannot be true. Then go by the mail's arrival."""
+    date, stamp = parse_mail_date(written) if written else None, received.rpartition(";")[2]
+    if date is None or date.year < _FIRST_PLAUSIBLE_YEAR:
+        return parse_mail_date(stamp) or arrived or date
+    if date.timestamp() > time.time():
+        arrival = parse_mail_date(stamp) or arrived
+        return arrival if arrival and date - arrival > _DAY else date
+    # A mailbox's own record is not enough here: many programs write one fixed time for every mail.
+    arrival = parse_mail_date(stamp) if stamp and str(date.year) not in stamp else None
+    return arrival if arrival and date - arrival > _YEAR and arrival.year >= _FIRST_PLAUSIBLE_YEAR else date

@@ -3,11 +3,12 @@
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 
-from triage.formats import limits, marks
-from triage.formats.entries import Entry, Problem, RawMail
+from triage.formats import limits
+from triage.formats.charsets import to_text
+from triage.formats.entries import Entry, Problem
 from triage.formats.input_file import InputFile
 from triage.formats.mail.parsing import well_known_headers
-from triage.formats.mailboxes import maildir
+from triage.formats.mailboxes import header_marks, maildir, proton
 from triage.formats.tables import table
 
 
@@ -25,7 +26,12 @@ def read(source: InputFile) -> Iterator[Entry]:
         yield Problem(limits.too_large(source.name))
     elif not source.failure:
         if source.marked_encoding == "utf-16":  # saved from a text editor
-            raw = raw.decode("utf-16", "replace").encode()
-        yield RawMail(
-            raw.removeprefix(BOM_UTF8), *marks.of_folders(source.path_parts[:-1]).joined(maildir.flags(source))
+            raw = to_text(raw, "utf-16").encode()
+        raw = raw.removeprefix(BOM_UTF8)
+        said, labels = header_marks.read(raw)
+        arrived = maildir.arrival(source)
+        if proton.holds(source):
+            labels, arrived = proton.labels_and_arrival(source)
+        yield source.findings.folders.mail(
+            raw, source.path_parts[:-1], maildir.flags(source).joined(said), labels, arrived
         )

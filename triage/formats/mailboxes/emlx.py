@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from triage.formats import limits, marks
-from triage.formats.entries import Entry, Problem, RawMail
+from triage.formats.dates import from_unix
+from triage.formats.entries import Entry, Problem
 from triage.formats.input_file import InputFile
+from triage.formats.mailboxes import header_marks
 
 _FLAG_BITS = {1: marks.DELETED, 6: marks.DRAFT, 24: marks.JUNK, 25: marks.NOT_JUNK}
 
@@ -27,15 +29,19 @@ def read(source: InputFile) -> Iterator[Entry]:
         if not has_flags and end > len(rest):
             yield Problem(f"{source.name} is cut short. What is left of its mail was kept.")
         end = last if has_flags else end
-    found = marks.of_folders(source.path_parts[:-1])
+    raw, properties = rest[:end], rest[end:]
+    if re.match(rb"From (?!\s*:)", raw):  # a separator left over from an mbox, which is no part of the mail
+        raw = raw.partition(b"\n")[2]
+    found, labels = header_marks.read(raw)
     for bit, said in _FLAG_BITS.items():
-        if _flags(rest[end:]) >> bit & 1:
+        if _number(properties, b"flags") >> bit & 1:
             found = found.joined(said)
     if not source.failure:
-        yield RawMail(rest[:end], *found)
+        arrived = from_unix(_number(properties, b"date-received"))
+        yield source.findings.folders.mail(raw, source.path_parts[:-1], found, labels, arrived)
 
 
-def _flags(property_list: bytes) -> int:
+def _number(property_list: bytes, key: bytes) -> int:
     # A search, unlike plistlib, also reads a list that is cut short.
-    flags = re.search(rb"<key>flags</key>\s*<integer>(\d{1,20})<", property_list)
-    return int(flags[1]) if flags else 0
+    found = re.search(rb"<key>%s</key>\s*<(?:integer|real)>(\d{1,20})[.<]" % key, property_list)
+    return int(found[1]) if found else 0

@@ -3,13 +3,12 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
-from triage.formats import limits, marks
-from triage.formats.entries import Entry, Problem, RawMail, Skipped
+from triage.formats import limits
+from triage.formats.entries import Entry, Problem, Skipped
 from triage.formats.input_file import InputFile
-from triage.formats.mail import repair
-from triage.formats.mailboxes import maildir
-from triage.message import Label
+from triage.formats.mailboxes import header_marks, maildir
 
 _HEADER = rb"[A-Za-z][\w.+*$#&-]{0,100}+[ \t]?:"
 _TWO_HEADERS = _HEADER + rb"[^\n]{0,8000}+\n(?:[ \t][^\n]{0,1000}+\n){0,50}+" + _HEADER
@@ -26,6 +25,10 @@ _SEPARATOR = re.compile(
 _LOOKAHEAD = 65_536  # more than a separator and the headers that vouch for it can span
 _FIRST_SEPARATOR = re.compile(rb"\s*From (?!\s*:)(?:[^\n]*\n" + _EXTRA + rb"(?=" + _HEADER + rb")|" + _DATED + rb")")
 _CONTENT_LENGTH = re.compile(rb"(?i)(?:[^\r\n][^\n]*+\n)*?content-length: *(\d{1,10})\s*?\n(?:[^\r\n][^\n]*+\n)*+\r?\n")
+_MONTHS = b"JanFebMarAprMayJunJulAugSepOctNovDec"
+_ARRIVAL = re.compile(
+    rb" ([A-Z][a-z]{2}) +(\d\d?) +(\d\d:\d\d(?::\d\d)?) +(?:([+-]\d{4}) |[A-Z]{3,4} )?(\d{4})(?: ([+-]\d{4}))?"
+)
 _ESCAPE = re.compile(rb"\n>(?=>*From )")
 
 
@@ -34,51 +37,57 @@ def recognises(source: InputFile) -> object:
 
 
 def read(source: InputFile) -> Iterator[Entry]:
-    is_takeout = b"\nX-Gmail-Labels:" in source.head
-    source.record_format("Gmail Takeout" if is_takeout else "mbox")
-    source.findings.note_folders(source.path_parts)
-    imported_label, left_out = marks.of_folders(source.path_parts).joined(maildir.flags(source))
-    for number, raw in enumerate(_Splitter(source).mails(), 1):
+    source.record_format("Gmail Takeout" if b"\nX-Gmail-Labels:" in source.head else "mbox")
+    folders, flags = source.findings.folders, maildir.flags(source)
+    path = source.path_parts[:-1] if maildir.holds(source) else source.path_parts
+    appends_status = header_marks.appends_status(_SEPARATOR.split(b"\n" + source.head)[1:])
+    for number, (separator, raw) in enumerate(_Splitter(source).mails(), 1):
         if raw is None:
             yield Problem(limits.too_large(f"Message {number} of {source.name}"))
         elif not raw or raw.isspace():
             yield Skipped("empty message", f"message {number} of {source.name}")
         else:
-            if is_takeout and not source.findings.has_junk_folder:
-                source.findings.has_junk_folder = _has_spam_label(raw)
-            yield RawMail(raw, imported_label, left_out)
+            said, labels = header_marks.read(raw, appends_status)
+            yield folders.mail(raw, path, flags.joined(said), labels, _arrival(separator))
 
 
-def _has_spam_label(raw: bytes) -> bool:
-    header = re.search(rb"X-Gmail-Labels:.*(?:\n[ \t].*)*", raw[:_LOOKAHEAD])
-    labels = repair.headers_alone(header[0]).headers.get("X-Gmail-Labels", []) if header else []
-    return marks.of_headers({"x-gmail-labels": "".join(labels)}).imported_label is Label.SPAM
+def _arrival(separator: bytes) -> datetime | None:
+    """Read the time in a separator line. It is in UTC, unless it has a zone before or after its year."""
+    if not (found := _ARRIVAL.search(separator)):
+        return None
+    month, day, clock, zone, year, late_zone = found.groups(b"")
+    stamp = b"%s-%02d-%02dT%s%s" % (year, _MONTHS.find(month) // 3 + 1, int(day), clock, zone or late_zone or b"Z")
+    try:
+        return datetime.fromisoformat(stamp.decode()).astimezone(UTC) if year > b"1970" else None
+    except (ValueError, OverflowError):
+        return None
 
 
 class _Splitter:
-    """A window on the file that starts at the mail being read."""
+    """Holds a sliding window of the file, which starts at the mail being read."""
 
     def __init__(self, source: InputFile) -> None:
         self.source = source
         self.window = bytearray()
         self.ended = False
 
-    def mails(self) -> Iterator[bytes | None]:
-        """Yield each mail's bytes, or None for one that is too large."""
+    def mails(self) -> Iterator[tuple[bytes, bytes | None]]:
+        """Yield each separator line with its mail's bytes, or with None for a mail that is too large."""
         window = self.window
         self._fill(_LOOKAHEAD)
         first = _FIRST_SEPARATOR.match(window, len(BOM_UTF8) if window.startswith(BOM_UTF8) else 0)
         following = first.end() if first else None
         while following is not None:
+            separator = bytes(window[window.rfind(b"\n", 0, following - 1) + 1 : following])
             del window[: following - 1]  # the line end stays, so that every line of the mail follows one
             end, following, too_large = self._next_separator()
             is_escaped = True
             if not too_large and following is not None and (declared := self._declared_end(end)):
                 (end, following), is_escaped = declared, False
             if too_large or end > limits.MESSAGE_BYTES:
-                yield None
+                yield separator, None
             elif following is not None or not self.source.failure:
-                yield self._mail(end, is_escaped)
+                yield separator, self._mail(end, is_escaped)
 
     def _fill(self, size: int) -> None:
         while len(self.window) < size and not self.ended:

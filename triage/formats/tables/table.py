@@ -103,6 +103,9 @@ class _Table:
 
     def _find_columns(self, day_first: bool | None) -> Columns:
         layout = self.layout
+        if self.is_ours:
+            place = CSV_HEADER.index
+            return Columns(place("text"), place("label"), place("sender"), place("date"), day_first)
         labels = layout.label_candidates()
         taken: set[int | None] = {*labels, *layout.named("text"), *layout.named("subject")}
         date = layout.date_column(taken) if layout.width > 1 else None
@@ -206,7 +209,9 @@ class _Table:
         left_out = self._left_out(direction, extra) if extra else None
         texts = clean_text(text), clean_text(sender) or None, clean_text(subject) or None
         identity = Identity.parse(_cell(row, self.identity_column)) if self.is_ours else None
-        return Message(kind, *texts, date, imported_label, left_out, table=self.source.name, identity=identity)
+        tags = () if imported_label or is_blank(label) else (clean_text(label).strip(),)
+        name = self.source.name
+        return Message(kind, *texts, date, imported_label, left_out, tags=tags, table=name, identity=identity)
 
     def _kind(self, extra: dict[str, str], sender: str) -> Kind:
         if (stated := extra.get("kind", "").strip().lower()) in ("sms", "email"):

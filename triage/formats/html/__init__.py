@@ -1,0 +1,1 @@
+"""What a reader would see of an HTML mail."""
