@@ -9,7 +9,7 @@ from triage.actions import browsing, housekeeping, importing, labelling
 from triage.actions.preview import preview
 from triage.engine import search_index
 from triage.engine.core import Engine
-from triage.formats import AmbiguousTable, Columns
+from triage.formats import AmbiguousTable, ReadOptions
 from triage.message import Label
 
 
@@ -101,7 +101,7 @@ def test_a_preview_counts_marks_and_asks_about_unclear_dates(engine, tmp_path):
     assert preview(engine, write_table(tmp_path / "a.csv", TAUGHT))[2:6] == (120, 27, 53, True)
     (path := tmp_path / "b.csv").write_text("date,text\n01/02/2024,hello there\n")
     assert isinstance(preview(engine, path).error, AmbiguousTable)
-    assert preview(engine, path, Columns(day_first=True)).found == 1
+    assert preview(engine, path, ReadOptions(day_first=True)).found == 1
 
 
 def test_removing_a_source_removes_all_that_it_taught(taught):
@@ -168,7 +168,7 @@ def test_a_refresh_reads_grown_files_as_before_and_assumes_nothing_of_the_new(en
     lines = ["day,note,text", "01/02/2024,ham,first text"]
     (path := tmp_path / "a.csv").write_text("\n".join(lines))
     importing.add_samples(engine)
-    columns = Columns(text=2, label=1, date=0, day_first=True)
+    columns = ReadOptions(text=2, label=1, date=0, day_first=True)
     importing.run(engine, [importing.Request(path, importing.Labelling(False, Label.SPAM), columns)])
     assert importing.changed_sources(engine) == []
     time.sleep(0.02)  # a tick of the file system's clock

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from tests.formats.helpers import CASES, mail, mbox, read, saved
 from triage.errors import TriageError
-from triage.formats import AmbiguousTable, Columns, Problem, RawMail, Reading, UnknownFormat, limits
+from triage.formats import AmbiguousTable, Problem, RawMail, Reading, ReadOptions, UnknownFormat, limits
 
 
 def zipped(path, members):
@@ -128,7 +128,7 @@ def test_the_only_table_in_a_zip_takes_the_users_picks(tmp_path):
     path = zipped(tmp_path / "a.zip", {"a.csv": "date,text\n01/02/2024,Hello\n"})
     with pytest.raises(AmbiguousTable):
         read(path)
-    assert read(path, Columns(day_first=True))[0][0].date.month == 2
+    assert read(path, ReadOptions(day_first=True))[0][0].date.month == 2
 
 
 def test_a_file_that_vanishes_midway_is_a_problem(tmp_path):

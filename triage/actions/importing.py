@@ -20,7 +20,7 @@ from triage.engine.core import Engine
 from triage.engine.storing import store_batch
 from triage.errors import TriageError
 from triage.files import last_modified
-from triage.formats import AmbiguousTable, Columns, Problem, Skipped
+from triage.formats import AmbiguousTable, Problem, ReadOptions, Skipped
 from triage.identity import Repeats
 from triage.message import Label, Message, clean_text
 from triage.store import messages, places, sources
@@ -44,7 +44,7 @@ class Labelling(NamedTuple):
 class Request(NamedTuple):
     path: Path
     labelling: Labelling = Labelling()
-    columns: Columns | None = None
+    columns: ReadOptions | None = None
     is_refresh: bool = False  # then the labels that the user chose for an earlier import stay
 
 
@@ -113,7 +113,7 @@ def refresh_requests(changed: Iterable[Source], rest: Label | None = None) -> li
     for source in changed:
         use_imported_labels, columns = orjson.loads(source.options) if source.options else (True, None)
         labelling = Labelling(use_imported_labels, rest)
-        requests.append(Request(Path(source.path), labelling, columns and Columns(*columns), is_refresh=True))
+        requests.append(Request(Path(source.path), labelling, columns and ReadOptions(*columns), is_refresh=True))
     return requests
 
 

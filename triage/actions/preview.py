@@ -7,7 +7,7 @@ from typing import NamedTuple
 from triage import formats
 from triage.engine.core import Engine
 from triage.errors import TriageError
-from triage.formats import AmbiguousTable, Columns, Problem, Skipped, TableInfo
+from triage.formats import AmbiguousTable, Problem, ReadOptions, Skipped, TableInfo
 from triage.message import Label
 
 _PREVIEWED_MESSAGES, _PREVIEWED_BYTES = 20_000, 10_000_000
@@ -27,7 +27,7 @@ class Preview(NamedTuple):
     error: TriageError | None = None
 
 
-def preview(engine: Engine, path: Path, columns: Columns | None = None) -> Preview:
+def preview(engine: Engine, path: Path, columns: ReadOptions | None = None) -> Preview:
     reading, marks, is_whole, problem = engine.read(path, columns), Counter[Label | None](), True, None
     size = 0
     try:

@@ -7,7 +7,7 @@ from triage.cli import printing
 from triage.cli.options import positive
 from triage.cli.printing import tell
 from triage.errors import TriageError
-from triage.formats import AmbiguousTable, Columns
+from triage.formats import AmbiguousTable, ReadOptions
 
 _REMEDIES = {
     "columns": "Name the columns, for example --columns text=2,label=1.",
@@ -21,9 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--dates", choices=("day-first", "month-first"), help="how to read 01/02/2024 in a table")
 
 
-def columns(options: Namespace) -> Columns | None:
+def columns(options: Namespace) -> ReadOptions | None:
     day_first = options.dates and options.dates == "day-first"
-    return Columns(**options.columns or {}, day_first=day_first) if options.columns or options.dates else None
+    return ReadOptions(**options.columns or {}, day_first=day_first) if options.columns or options.dates else None
 
 
 def report_error(error: TriageError) -> None:

@@ -11,7 +11,7 @@ from triage.engine.feature_cache import FeatureCache, Outdated
 from triage.engine.label_table import LabelTable
 from triage.engine.snapshot import Snapshot, TrainingResult
 from triage.files import data_folder
-from triage.formats import Columns, Reading
+from triage.formats import Reading, ReadOptions
 from triage.message import Kind
 from triage.model.scorer import Scorer
 from triage.progress import Progress, on_terminal
@@ -58,7 +58,7 @@ class Engine:
         self.closing.set()
         self.database.close()
 
-    def read(self, path: Path, columns: Columns | None = None) -> Reading:
+    def read(self, path: Path, columns: ReadOptions | None = None) -> Reading:
         """Read a file or folder, but never the database: opening and closing it would drop SQLite's locks."""
         return Reading(path, columns, avoid=self.database.files())
 

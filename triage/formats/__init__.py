@@ -2,10 +2,10 @@
 
 from triage.formats.entries import (
     AmbiguousTable,
-    Columns,
     Entry,
     Problem,
     RawMail,
+    ReadOptions,
     Skipped,
     TableInfo,
     UnknownFormat,
@@ -21,13 +21,13 @@ VERSION = 2
 __all__ = [
     "VERSION",
     "AmbiguousTable",
-    "Columns",
     "Entry",
     "ExportRow",
     "Exported",
     "Link",
     "Problem",
     "RawMail",
+    "ReadOptions",
     "Reading",
     "Skipped",
     "TableInfo",

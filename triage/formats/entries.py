@@ -34,7 +34,7 @@ class RawMail(NamedTuple):
 Entry = Message | RawMail | Skipped | Problem
 
 
-class Columns(NamedTuple):
+class ReadOptions(NamedTuple):
     """The user's say on how to read a source. Columns count from 0; without `text`, all are found automatically."""
 
     text: int | None = None
@@ -48,7 +48,7 @@ class Columns(NamedTuple):
 class TableInfo(NamedTuple):
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]  # the first few, each as wide as the header
-    columns: Columns
+    columns: ReadOptions
 
 
 class UnknownFormat(TriageError):

@@ -12,7 +12,7 @@ from typing import IO, TYPE_CHECKING, TextIO
 from triage.files import blaming_temporary_folder
 from triage.formats import limits
 from triage.formats.charsets import encoding_of
-from triage.formats.entries import Columns, TableInfo, UnknownFormat
+from triage.formats.entries import ReadOptions, TableInfo, UnknownFormat
 from triage.formats.folders import Folders
 
 if TYPE_CHECKING:
@@ -28,8 +28,8 @@ Opener = Callable[[str], IO[bytes] | None]
 class Findings:
     """What readers learn on the way, beside the messages."""
 
-    def __init__(self, picks: Columns | None) -> None:
-        self.picks = picks or Columns()
+    def __init__(self, picks: ReadOptions | None) -> None:
+        self.picks = picks or ReadOptions()
         self.formats: list[str] = []
         self.folders = Folders(self.picks.folders or {})
         self.table: TableInfo | None = None

@@ -11,7 +11,7 @@ from typing import IO
 
 from triage.errors import TriageError
 from triage.formats import limits
-from triage.formats.entries import AmbiguousTable, Columns, Entry, Problem, RawMail, Skipped, UnknownFormat
+from triage.formats.entries import AmbiguousTable, Entry, Problem, RawMail, ReadOptions, Skipped, UnknownFormat
 from triage.formats.input_file import Findings, InputFile, cause_of
 from triage.formats.mail.guards import nests_too_deep
 from triage.message import clean_text
@@ -24,7 +24,7 @@ _LOOKALIKE = r"(^|/)(__MACOSX/|\._[^/]*$|tmp/\d{9,}\.[^/]*$)|\.mbox/.*/Attachmen
 class Reading(Findings):
     """The entries of a path, streamed. Its attributes tell what has been found so far."""
 
-    def __init__(self, path: Path, columns: Columns | None = None, avoid: Sequence[Path] = ()) -> None:
+    def __init__(self, path: Path, columns: ReadOptions | None = None, avoid: Sequence[Path] = ()) -> None:
         super().__init__(columns)
         self.path = path
         self.progress = 0.0

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.formats.helpers import read, saved
-from triage.formats import AmbiguousTable, Columns, Reading
+from triage.formats import AmbiguousTable, Reading, ReadOptions
 from triage.message import Kind, Label, Message, clean_text
 
 HEADER = ["label", "sender", "date", "text"]
@@ -100,7 +100,7 @@ def test_unclear_dates_ask_before_anything_is_read(tmp_path):
     with pytest.raises(AmbiguousTable, match="'01/02/2024' on line 2") as raised:
         next(iter(Reading(path)))
     assert pickle.loads(pickle.dumps(raised.value)).about == "dates"
-    assert [read(path, Columns(day_first=order))[0][0].date.month for order in (True, False)] == [2, 1]
+    assert [read(path, ReadOptions(day_first=order))[0][0].date.month for order in (True, False)] == [2, 1]
 
 
 def test_a_date_far_down_settles_the_order(tmp_path):
@@ -113,7 +113,7 @@ def test_unclear_columns_ask_and_picks_are_followed(tmp_path):
     with pytest.raises(AmbiguousTable, match=r"Column 2.*or Column 3") as raised:
         read(path)
     assert (raised.value.about, raised.value.table.rows[1]) == ("columns", ("ham", "See you soon", "A bientot"))
-    assert read(path, Columns(text=2))[0] == [Message(Kind.SMS, "Gagnez un prix"), Message(Kind.SMS, "A bientot")]
+    assert read(path, ReadOptions(text=2))[0] == [Message(Kind.SMS, "Gagnez un prix"), Message(Kind.SMS, "A bientot")]
 
 
 def test_other_numbers_are_not_guessed_to_be_labels(tmp_path):

@@ -16,7 +16,7 @@ from triage.cli.printing import tell
 from triage.engine.core import Engine
 from triage.errors import TriageError
 from triage.files import temporary_folder
-from triage.formats import Columns, Entry, Reading, UnknownFormat
+from triage.formats import Entry, Reading, ReadOptions, UnknownFormat
 from triage.message import clean_text
 
 
@@ -52,7 +52,7 @@ def _engine(path: Path | None) -> Iterator[Engine]:
             yield engine
 
 
-def _standard_input(columns: Columns | None) -> Iterator[Entry]:
+def _standard_input(columns: ReadOptions | None) -> Iterator[Entry]:
     """Read a file of any known format, or else plain text as one message."""
     with temporary_folder() as folder:
         path = folder / "standard input"

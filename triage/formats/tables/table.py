@@ -8,7 +8,7 @@ from typing import Literal, TextIO
 from triage.errors import TriageError
 from triage.formats import limits
 from triage.formats.dates import day_first_readings, parse_date
-from triage.formats.entries import AmbiguousTable, Columns, Entry, Problem, Skipped, TableInfo
+from triage.formats.entries import AmbiguousTable, Entry, Problem, ReadOptions, Skipped, TableInfo
 from triage.formats.exporting import CSV_GUARD, CSV_HEADER, CSV_IDENTITY
 from triage.formats.input_file import InputFile
 from triage.formats.phones import android
@@ -83,7 +83,7 @@ class _Table:
         self.columns = self._find_columns(picks.day_first) if picks.text is None else picks
         for column in self.columns[:4]:
             if column is not None and not 0 <= column < layout.width:
-                raise self._ambiguous(f"has no column {column + 1}: it has {layout.width}.", Columns(), "columns")
+                raise self._ambiguous(f"has no column {column + 1}: it has {layout.width}.", ReadOptions(), "columns")
         if self.columns.date is not None and self.columns.day_first is None:
             self.columns = self.columns._replace(day_first=self._find_day_first())
         source.findings.table = self._info(self.columns)
@@ -92,26 +92,26 @@ class _Table:
             for role in ("name", "time", "subject", "direction", "deleted", "kind")
         }
 
-    def _info(self, columns: Columns) -> TableInfo:
+    def _info(self, columns: ReadOptions) -> TableInfo:
         width, shown = self.layout.width, self.layout.body[:_SHOWN_ROWS]
         cells = tuple(tuple(clean_text(_cell(row, column)[:500]) for column in range(width)) for row in shown)
         return TableInfo(self.titles, cells, columns)
 
-    def _ambiguous(self, cause: str, columns: Columns, about: Literal["columns", "dates"]) -> AmbiguousTable:
+    def _ambiguous(self, cause: str, columns: ReadOptions, about: Literal["columns", "dates"]) -> AmbiguousTable:
         self.source.findings.table = self._info(columns)
         return AmbiguousTable(f"{self.source.name} {cause}", self.source.findings.table, about)
 
-    def _find_columns(self, day_first: bool | None) -> Columns:
+    def _find_columns(self, day_first: bool | None) -> ReadOptions:
         layout = self.layout
         if self.is_ours:
             place = CSV_HEADER.index
-            return Columns(place("text"), place("label"), place("sender"), place("date"), day_first)
+            return ReadOptions(place("text"), place("label"), place("sender"), place("date"), day_first)
         labels = layout.label_candidates()
         taken: set[int | None] = {*labels, *layout.named("text"), *layout.named("subject")}
         date = layout.date_column(taken) if layout.width > 1 else None
         sender = layout.sender_column(taken | {date}) if layout.width > 1 else None
         texts = layout.text_candidates({*labels, date, sender})
-        found = Columns(texts[0] if texts else None, labels[0] if labels else None, sender, date, day_first)
+        found = ReadOptions(texts[0] if texts else None, labels[0] if labels else None, sender, date, day_first)
         first = layout.body[0]
         if not texts:
             raise self._ambiguous(

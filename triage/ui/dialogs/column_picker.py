@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QTableWidget, QTableWidgetItem, QWidget
 
-from triage.formats import Columns, TableInfo
+from triage.formats import ReadOptions, TableInfo
 from triage.ui import phrases
 from triage.ui.widgets.basic import Text, column
 
@@ -53,4 +53,4 @@ class ColumnPicker(QWidget):
 
     def _pick(self) -> None:
         text, label, sender, date = (at - 1 if (at := self.choices[name].currentIndex()) else None for name in _ROLES)
-        self.picked.emit(Columns(text, label, sender, date, _DATE_ORDERS[self.choices["dates"].currentText()]))
+        self.picked.emit(ReadOptions(text, label, sender, date, _DATE_ORDERS[self.choices["dates"].currentText()]))

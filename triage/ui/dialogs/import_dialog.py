@@ -12,7 +12,7 @@ from triage.actions.importing import Labelling, Request
 from triage.actions.preview import Preview
 from triage.actions.wording import counted
 from triage.engine.core import Engine
-from triage.formats import Columns
+from triage.formats import ReadOptions
 from triage.message import Label, clean_text
 from triage.ui import phrases
 from triage.ui.background import SerialWorker
@@ -28,7 +28,7 @@ class ImportDialog(Dialog):
         super().__init__(parent, "Import", 34, 20)
         self._engine, self._worker, self._paths = engine, worker, paths
         self._previews: dict[int, Preview] = {}
-        self._columns: dict[int, Columns] = {}
+        self._columns: dict[int, ReadOptions] = {}
         self._is_open = True
 
         self.files = QListWidget()
@@ -93,7 +93,7 @@ class ImportDialog(Dialog):
         self.rest_is_ham.setHidden(not any(one.has_junk_folder or "Gmail Takeout" in one.formats for one in previews))
         self.start.setEnabled(len(previews) == len(self._paths) and any(one.error is None for one in previews))
 
-    def _pick_columns(self, columns: Columns) -> None:
+    def _pick_columns(self, columns: ReadOptions) -> None:
         self._columns[self.files.currentRow()] = columns
         self.start.setEnabled(False)
         self._look(self.files.currentRow())
