@@ -57,7 +57,8 @@ _MEANINGS = {name.casefold(): marks for marks, names in _NAMES.items() for name 
 _INBOXES = (
     "inbox, posteingang, boîte de réception, recibidos, bandeja de entrada, caixa de entrada, safata d'entrada, "
     "posta in arrivo, postvak in, inkorg, inkorgen, innboks, indbakke, postilaatikko, saapuneet, odebrane, "
-    "skrzynka odbiorcza, doručené, doručená pošta, gelen kutusu, входящие, вхідні, 受信トレイ, 收件箱, 收件匣, 받은편지함"
+    "skrzynka odbiorcza, doručené, doručená pošta, gelen kutusu, входящие, вхідні, "
+    "受信トレイ, 收件箱, 收件匣, 받은편지함"
 )
 _ARCHIVES = (
     "archive, archives, archived, archiv, archiviert, archivé, archivés, archivo, archivado, archivados, arquivo, "
