@@ -31,13 +31,13 @@ def test_a_mail_is_itself_by_content_and_not_by_its_id_alone(engine, tmp_path):
 
 
 def test_bytes_date_and_origin_survive_a_restart(engine, tmp_path):
-    raw = mail("Hi", "caf\xe9", headers="X-Keywords: Junk\n")
+    raw = b"X-Keywords: Junk\n" + mail("Hi", "caf\xe9")
     store(engine, write_mbox(tmp_path / "a.mbox", [raw, mail("Other", "text")]))
     labelling.label(engine, [2], Label.HAM)
     engine.close()
     with Engine() as again:
         (stored,) = browsing.load(again, [1], with_raw=True)
-        assert (stored.message.raw, stored.message.date.isoformat()) == (raw, "2024-03-12T08:30:00+00:00")
+        assert (stored.message.raw, stored.message.date.isoformat()) == (raw, "2024-03-12T09:30:00+01:00")
         assert [again.snapshot().status_of(number)[:2] for number in (1, 2)] == [(Label.SPAM, False), (Label.HAM, True)]
 
 

@@ -12,6 +12,7 @@ START = datetime(2015, 1, 1, tzinfo=UTC)
 MAIL = """From MAILER-DAEMON Thu Jan  1 00:00:00 2015
 Return-Path: <{user}@{host}.example>
 Delivered-To: you@post.example
+X-Keywords: {mark}
 Received: from mx.post.example (localhost [127.0.0.1]) by inbox.post.example with LMTP id {number:X}
 \tfor <you@post.example>; {date}
 Received: from relay.{host}.example (relay.{host}.example [192.0.2.{octet}]) by mx.post.example with ESMTPS
@@ -25,7 +26,6 @@ Date: {date}
 Message-ID: <{number}.{token:x}@{host}.example>
 MIME-Version: 1.0
 Content-Type: text/{subtype}; charset=utf-8
-X-Keywords: {mark}
 
 {body}
 

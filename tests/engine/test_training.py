@@ -167,7 +167,7 @@ def test_features_that_do_not_fit_in_memory_give_the_same_scores(taught, monkeyp
     ],
 )
 def test_damaged_or_outdated_derived_data_is_rebuilt(taught, tmp_path, monkeypatch, harm):
-    mails = [mail(label, sentence(label, 1), headers=f"X-Keywords: {label}\nList-Id: {label}\n") for label in Label]
+    mails = [f"X-Keywords: {label}\nList-Id: {label}\n".encode() + mail(label, sentence(label, 1)) for label in Label]
     store(taught, write_mbox(tmp_path / "a.mbox", mails))
     expected = scores(taught), texts(taught, search_index.find(taught, "voucher"))
     if harm:

@@ -54,6 +54,7 @@ class Summary:
     already_there: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
+    more_problems: int = 0  # past the most that are kept
     ambiguous: AmbiguousTable | None = None
     cancelled: bool = False
 
@@ -63,7 +64,7 @@ class Summary:
         elif len(self.problems) < _MOST_PROBLEMS:
             self.problems.append(entry.text)
         else:
-            self.skipped["unreadable"] += 1
+            self.more_problems += 1
 
     def __str__(self) -> str:
         counts = f"{self.added:,} added, {self.already_there:,} already there"

@@ -25,7 +25,7 @@ def label(engine: Engine, ids: SomeIds, new: Label | None, *, confirmed: bool = 
     ids = np.unique(np.asarray(ids, np.int64))
     many = f" {len(ids):,} messages" if len(ids) > 1 else ""
     description = f"Marked{many} as {new}" if new else f"Cleared the label{f's of{many}' if many else ''}"
-    return _give(engine, description, {new: ids}, confirmed)
+    return give(engine, description, {new: ids}, confirmed)
 
 
 def confirm(engine: Engine, ids: SomeIds, *, flip: bool) -> Edit:
@@ -33,10 +33,11 @@ def confirm(engine: Engine, ids: SomeIds, *, flip: bool) -> Edit:
     table = engine.snapshot().table
     rows = table.rows(ids)
     groups = {LABEL_OF[-sign if flip else sign]: table.ids[rows[table.labels[rows] == sign]] for sign in (1, -1)}
-    return _give(engine, f"{'Flipped' if flip else 'Kept'} {counted(len(rows), 'label')}", groups, confirmed=True)
+    return give(engine, f"{'Flipped' if flip else 'Kept'} {counted(len(rows), 'label')}", groups, confirmed=True)
 
 
-def _give(engine: Engine, description: str, groups: dict[Label | None, Ids], confirmed: bool) -> Edit:
+def give(engine: Engine, description: str, groups: dict[Label | None, Ids], confirmed: bool = False) -> Edit:
+    """Give each group of messages its label, as one edit."""
     ids, now = np.concatenate(list(groups.values())), time.time()
     read = partial(labels.of_messages, ids=ids)
     with engine.database.writing() as connection:

@@ -33,6 +33,8 @@ def report_error(error: TriageError) -> None:
 def report_problems(summary: Summary) -> bool:
     for problem in summary.problems:
         tell(f"triage: {problem}")
+    if summary.more_problems:
+        tell(f"triage: And {summary.more_problems:,} more.")
     if summary.ambiguous:
         tell(_REMEDIES[summary.ambiguous.about])
     return bool(summary.problems)
