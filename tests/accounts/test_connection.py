@@ -38,7 +38,7 @@ def test_reading_changes_nothing_and_a_folder_may_have_any_name(start_server):
     with Connection.open(server.login(), server.password) as connection:
         folder = next(folder for folder in connection.folders() if folder.path == ("垃圾邮件",))
         assert connection.examine(folder.name).size == 3
-        fetched = list(connection.fetch([*connection.uids(folder), 99], WHOLE))
+        fetched = list(connection.fetch([*connection.uids(), 99], WHOLE))
         assert [one.data.replace(b"\r", b"") for one in fetched] == mails(3)
         assert next(connection.fetch([1], OUTLINE)).received == pytest.approx(time.time() - 2 * 86400, abs=60)
     assert server.contents() == before

@@ -1,9 +1,12 @@
 """A logged-in connection. Only `move` and `remove_originals` change a server; all else opens folders read-only."""
 
 import hashlib
+import re
 import select
+import socket
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple, Self
 
 from triage.accounts import credentials
@@ -35,29 +38,37 @@ class FolderState(NamedTuple):
 
 
 class Connection:
-    def __init__(self, login: Login, client: Client) -> None:
+    def __init__(self, login: Login, client: Client, secret: str) -> None:
         self.login, self._client = login, client
-        self.is_gmail: bool = client.has_capability("X-GM-EXT-1")
+        self.secret = secret  # for next time: OAuth may have replaced the one that was given
+        with translating_errors(login):
+            self.is_gmail: bool = client.has_capability("X-GM-EXT-1")
         self.moves_by_copy = not client.has_capability("MOVE")
+        self.can_remove_originals: bool = client.has_capability("UIDPLUS")
 
     @classmethod
-    def open(cls, login: Login, secret: str | None = None) -> Self:
-        """Log in with the account's saved secret, unless another is given."""
-        secret = secret or credentials.secret_of(login)
+    def open(cls, login: Login, new_secret: str | None = None) -> Self:
+        """Log in with the account's saved secret, or try a new one without saving it."""
+        token = secret = new_secret or credentials.secret_of(login)
         if login.oauth_provider:
             from triage.accounts import oauth
 
-            grant = oauth.Grant.parse(secret)
-            secret, next_grant = oauth.refresh(login, grant)
-            if next_grant != grant:
-                credentials.remember(login, str(next_grant))
-        return cls(login, log_in(login, secret))
+            token, grant = oauth.refresh(login, oauth.Grant.parse(secret))
+            if str(grant) != secret and not new_secret:
+                credentials.remember(login, str(grant))
+            secret = str(grant)
+        return cls(login, log_in(login, token), secret)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         hang_up(self._client)
+
+    def interrupt(self) -> None:
+        """From another thread, make whatever is waiting for the server fail at once."""
+        with suppress(OSError):
+            socket.socket.shutdown(self._client.socket(), socket.SHUT_RDWR)  # beneath TLS, which is in use
 
     def folders(self) -> list[Folder]:
         with translating_errors(self.login):
@@ -76,11 +87,14 @@ class Connection:
         """Open a folder read-only. The methods that read mail act on the folder opened last."""
         return self._open(folder, readonly=True)
 
-    def uids(self, folder: Folder) -> list[int]:
+    def uids(self) -> list[int]:
         """Return the UIDs of the open folder's mail, less any that is marked as deleted."""
-        if self.is_gmail and r"\all" in folder.flags:
-            return self._search("UNDELETED", "X-GM-RAW", _ARCHIVED_IN_GMAIL)
         return self._search("UNDELETED")
+
+    def archived_uids(self, other_labels: Iterable[str]) -> list[int]:
+        """Do as `uids` does for Gmail's All Mail, less what also shows in the inbox, in Sent or under these labels."""
+        labels = "".join(f" -label:{re.sub('[ /]', '-', label)}" for label in other_labels)
+        return self._search("UNDELETED", "X-GM-RAW", _ARCHIVED_IN_GMAIL + labels, charset="UTF-8")
 
     def answered_or_flagged(self) -> list[int]:
         return self._search("OR", "ANSWERED", "FLAGGED")
@@ -118,15 +132,12 @@ class Connection:
                 yield from self.fetch(rest[: len(rest) // 2], items)
                 yield from self.fetch(rest[len(rest) // 2 :], items)
 
-    def check_can_move(self) -> None:
-        if self.moves_by_copy and not self._client.has_capability("UIDPLUS"):
-            raise AccountError(
+    def open_for_moving(self, folder: str, uidvalidity: int) -> None:
+        if self.moves_by_copy and not self.can_remove_originals:
+            raise Refused(
                 f"{self.login.server.host} offers neither MOVE nor UID EXPUNGE. Any other way to move mail could "
                 "delete some, so Triage moves none there."
             )
-
-    def open_for_moving(self, folder: str, uidvalidity: int) -> None:
-        self.check_can_move()
         if self._open(folder, readonly=False).uidvalidity != uidvalidity:
             raise Disconnected(f"The server has just renumbered {folder}. Try again.")
 
@@ -142,11 +153,12 @@ class Connection:
         copied = {uid for receipt in receipts for uid in parse_uid_set(receipt.decode().split()[1])}
         self.remove_originals(copied.intersection(uids))
 
-    def remove_originals(self, uids: Collection[int]) -> None:
+    def remove_originals(self, uids: Collection[int], *, are_marked: bool = False) -> None:
         """Finish moves by copy. Pass only mails whose copies are known to exist."""
         if uids:
             with translating_errors(self.login):
-                self._client.add_flags(uid_set(uids), [r"\Deleted"], silent=True)
+                if not are_marked:
+                    self._client.add_flags(uid_set(uids), [r"\Deleted"], silent=True)
                 self._client.uid_expunge(uid_set(uids))
 
     def wait_for_news(self, seconds: float, should_stop: Callable[[], bool]) -> None:
@@ -183,6 +195,6 @@ class Connection:
             said.get(b"UIDVALIDITY", 0), said.get(b"EXISTS", 0), said.get(b"UIDNEXT"), said.get(b"HIGHESTMODSEQ")
         )
 
-    def _search(self, *criteria: str) -> list[int]:
+    def _search(self, *criteria: str, charset: str | None = None) -> list[int]:
         with translating_errors(self.login):
-            return sorted(self._client.search(list(criteria)))
+            return sorted(self._client.search(list(criteria), charset))

@@ -36,6 +36,10 @@ def secret_of(login: Login) -> str:
     raise SignInNeeded(f"{login.address} needs {'you to sign in' if login.oauth_provider else 'its password'}.")
 
 
+def has_secret(login: Login) -> bool:
+    return bool(password_command(login) or _unsaved.get(login.key) or _read_keyring(login))
+
+
 def remember(login: Login, secret: str) -> bool:
     """Put a secret in the keyring. Where there is none, keep it until this process ends, and return false."""
     import keyring
@@ -47,8 +51,13 @@ def remember(login: Login, secret: str) -> bool:
     if _read_keyring(login) == secret:
         _unsaved.pop(login.key, None)
         return True
-    _unsaved[login.key] = secret
+    hold(login, secret)
     return False
+
+
+def hold(login: Login, secret: str) -> None:
+    """Keep a secret until this process ends."""
+    _unsaved[login.key] = secret
 
 
 def forget(login: Login) -> None:

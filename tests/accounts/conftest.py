@@ -1,1 +1,0 @@
-from tests.accounts.fixtures import *  # noqa: F403

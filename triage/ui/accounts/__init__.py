@@ -1,0 +1,1 @@
+"""Mail accounts in the window. `commands.AccountCommands` is all that the rest of it needs."""
