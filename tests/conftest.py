@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.accounts.fixtures import no_keyring, saved_secrets, server, start_server  # noqa: F401
 from tests.support import TAUGHT, write_table
 from triage.actions import importing
 from triage.engine.core import Engine

@@ -17,6 +17,7 @@ from triage.actions import housekeeping, labelling
 from triage.engine.core import Engine
 from triage.message import Label
 from triage.store import database, migrations, schema, sqlite_files
+from triage.store.accounts import schema as accounts_schema  # noqa: F401  (adds its tables to the metadata)
 from triage.store.database import Database
 from triage.store.failures import StoreError
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from triage.actions.accounts import managing
 from triage.actions.exporting import refuse_to_overwrite_input
 from triage.actions.importing import SAMPLES_PATH
 from triage.engine import feature_store
@@ -20,6 +21,7 @@ def sources(engine: Engine) -> list[Source]:
 
 def remove_source(engine: Engine, source_id: int) -> int:
     """Remove a source with all that it taught, and count the messages that went. Its file is not touched."""
+    managing.forget_secrets(engine, source_id)
     with engine.database.writing() as connection:
         source = next((source for source in stored.every(connection) if source.id == source_id), None)
         if source is None:
@@ -42,6 +44,7 @@ def restore(backup: Path, database: Path | None, progress: Progress = on_termina
 
 
 def erase_everything(engine: Engine) -> None:
+    managing.forget_secrets(engine)
     with engine.database.writing() as connection:
         stored.remove_everything(connection)
     engine.database.forget_deleted()
