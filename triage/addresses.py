@@ -14,6 +14,7 @@ TAIL_DIGITS = 7
 Value = TypeVar("Value")
 
 
+@lru_cache(maxsize=4096)
 def address_of(sender: str | None) -> str:
     """Return the address or number in a sender, in lower case and without a number's punctuation."""
     address = (sender or "").rpartition("<")[2].partition(">")[0].strip().casefold()

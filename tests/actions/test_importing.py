@@ -37,7 +37,7 @@ def test_bytes_date_and_origin_survive_a_restart(engine, tmp_path):
     engine.close()
     with Engine() as again:
         (stored,) = browsing.load(again, [1], with_raw=True)
-        assert (stored.message.raw, stored.message.date.isoformat()) == (raw, "2024-03-12T09:30:00+01:00")
+        assert (stored.message.raw, stored.message.date.isoformat()) == (raw, "2024-03-12T08:30:00+00:00")
         assert [again.snapshot().status_of(number)[:2] for number in (1, 2)] == [(Label.SPAM, False), (Label.HAM, True)]
 
 

@@ -16,7 +16,7 @@ from tests.support import mail, store, texts, write_mbox, write_table
 from triage.actions import housekeeping, labelling
 from triage.engine.core import Engine
 from triage.message import Label
-from triage.store import database, migrations, schema, sqlite_files
+from triage.store import database, migrations, schema, sqlite_files, tables
 from triage.store.accounts import schema as accounts_schema  # noqa: F401  (adds its tables to the metadata)
 from triage.store.database import Database
 from triage.store.failures import StoreError
@@ -39,10 +39,16 @@ def sql(path, statement):
         return connection.execute(statement).fetchall()
 
 
-def test_the_migrations_build_the_schema(engine):
+def test_the_migrations_build_what_a_new_database_has(engine, tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "old.db")) as connection:
+        connection.executescript(RELEASED[0].read_text("utf-8"))
     assert migrations.known_revisions()[0] == schema.REVISION
-    with engine.database.reading() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+    with Engine(path) as migrated, migrated.database.reading() as connection:
+        context = MigrationContext.configure(connection, opts={"compare_server_default": True})
+        assert compare_metadata(context, tables.metadata) == []
+    # Alembic does not compare these options.
+    options = "SELECT name, sql LIKE '%AUTOINCREMENT%', sql LIKE '%WITHOUT ROWID%' FROM sqlite_master WHERE sql != ''"
+    assert sorted(sql(path, options)) == sorted(sql(engine.path, options))
 
 
 def test_the_file_is_private_with_a_log_and_foreign_keys(engine):
@@ -128,7 +134,7 @@ def test_a_failure_never_quotes_message_text(engine):
 
 def test_many_may_make_one_database_at_once(tmp_path):
     script = (
-        "import pathlib, sys; from triage.store import database, migrations\n"
+        "import pathlib, sys; from triage.store import database\n"
         "for line in sys.stdin: database.Database(pathlib.Path(line.strip())).close(); print('opened', flush=True)"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

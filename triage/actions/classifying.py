@@ -1,7 +1,7 @@
 """Judge messages without storing them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cached_property
 
 import numpy as np
 
@@ -9,12 +9,14 @@ from triage.actions.records import Record, record
 from triage.addresses import address_of, list_of
 from triage.engine.batches import prepared
 from triage.engine.core import Engine
-from triage.engine.label_table import SIGN_OF, VERDICT_OF
+from triage.engine.label_table import SIGN_OF, VERDICT_OF, LabelTable, read_cutoffs
+from triage.engine.scorer_cache import TrainedScorer
 from triage.engine.snapshot import MessageStatus
 from triage.formats import Entry, Problem, Skipped
 from triage.message import Kind, Message
 from triage.model.arrays import Signs, sigmoid
-from triage.model.scorer import Scores
+from triage.model.scorer import Scorer, Scores
+from triage.store import meta
 from triage.store import rules as store_rules
 
 
@@ -22,11 +24,24 @@ class Classifier:
     """Trains once for each kind of message, when it first meets one."""
 
     def __init__(self, engine: Engine) -> None:
-        self.scorer_for = cache(engine.scorer_for)
-        self.table = engine.snapshot().table
-        self.kinds_met: set[Kind] = set()
+        self._engine = engine
+        self._trained: dict[Kind, TrainedScorer] = {}
         with engine.database.reading() as connection:
-            self._rules = store_rules.matcher(connection)
+            self.revision = meta.revision(connection)
+            self._rules, self._cutoffs = store_rules.matcher(connection), read_cutoffs(connection)
+
+    @cached_property
+    def table(self) -> LabelTable:
+        return self._engine.snapshot().table
+
+    def scorer_for(self, kind: Kind) -> Scorer:
+        if kind not in self._trained:
+            self._trained[kind] = self._engine.scorer_for(kind)
+        return self._trained[kind].scorer
+
+    def still_needed(self) -> list[str]:
+        """Say what must be labelled before the kinds of message met so far can be sorted."""
+        return [trained.still_needed for trained in self._trained.values() if trained.still_needed]
 
     def rules_on(self, messages: list[Message]) -> Signs:
         if not self._rules:
@@ -36,7 +51,7 @@ class Classifier:
         )
 
     def statuses(self, scores: Scores) -> list[MessageStatus]:
-        verdicts = map(VERDICT_OF.__getitem__, scores.verdicts(self.table.cutoffs).tolist())
+        verdicts = map(VERDICT_OF.__getitem__, scores.verdicts(self._cutoffs).tolist())
         probabilities = sigmoid(scores.log_odds).tolist()
         rows = zip(verdicts, scores.log_odds.tolist(), probabilities, scores.has_support.tolist(), strict=True)
         return [MessageStatus(None, False, *row) for row in rows]
@@ -50,7 +65,6 @@ class Classifier:
             log_odds, has_support = scores = Scores(np.zeros(len(messages)), np.zeros(len(messages), bool))
             rules = self.rules_on(messages)
             for indexes, features in found:
-                self.kinds_met.add(features.kind)
                 log_odds[indexes], has_support[indexes] = self.scorer_for(features.kind).scores(
                     features, rules[indexes]
                 )

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 
 from triage import formats
 from triage.addresses import list_of
-from triage.engine.workers import SPAWN, WorkerDied, init_worker
+from triage.engine.workers import WorkerDied, can_fork, start_pool
 from triage.formats import Entry, Problem, RawMail, Skipped
 from triage.identity import Repeats, identify
 from triage.message import Identity, Kind, Message
@@ -19,9 +19,13 @@ from triage.model.arrays import Ints
 from triage.model.features import Features, extract
 from triage.tuning import CORES
 
-_BATCH_BYTES = 2_000_000
+# Batches start small, so that every core soon has work. They grow, since each commit rewrites much of an index.
+_FIRST_BATCH_BYTES, _MOST_BATCH_BYTES = 500_000, 4_000_000
 _FIRST_BATCH_MESSAGES, _MOST_BATCH_MESSAGES = 2000, 8000
-_BATCHES_WORTH_WORKERS = 6
+_GROWTH = 1.15
+_NOT_MESSAGES = Skipped, Problem
+_HUGE_BYTES = 8_000_000
+_BATCHES_WORTH_FORKING, _BATCHES_WORTH_SPAWNING = 2, 8
 _STORED_FIELDS = "text", "sender", "subject", "date", "folder", "identity"
 
 Batch = list[Message | RawMail]
@@ -47,16 +51,15 @@ def _features_by_kind(messages: list[Message]) -> list[tuple[Ints, Features]]:
 
 def prepared(entries: Iterable[Entry], note: Callable[[Skipped | Problem], None]) -> Generator[Prepared, None, None]:
     """Yield the messages in batches, in order. Other entries go to `note`."""
-    batches = _batches(entries, note)
-    first: deque[Batch] = deque()
+    batches, first = _batches(entries, note), deque[Batch]()
     for batch in batches:
         first.append(batch)
-        if len(first) == _BATCHES_WORTH_WORKERS or _is_huge(batch):
+        if len(first) == (_BATCHES_WORTH_FORKING if can_fork() else _BATCHES_WORTH_SPAWNING) or _is_huge(batch):
             break
     else:
         yield from (_with_raw(batch, _prepare(batch)) for batch in first)
         return
-    pool = ProcessPoolExecutor(CORES, SPAWN, init_worker)
+    pool = start_pool()
     waiting: deque[tuple[Batch, Future[Prepared]]] = deque()
 
     def oldest() -> Prepared:
@@ -78,7 +81,7 @@ def prepared(entries: Iterable[Entry], note: Callable[[Skipped | Problem], None]
 
 
 def _is_huge(batch: Batch) -> bool:
-    return _size(batch[-1]) > 4 * _BATCH_BYTES
+    return _size(batch[-1]) > _HUGE_BYTES
 
 
 def _size(entry: Message | RawMail) -> int:
@@ -87,17 +90,19 @@ def _size(entry: Message | RawMail) -> int:
 
 def _batches(entries: Iterable[Entry], note: Callable[[Skipped | Problem], None]) -> Iterator[Batch]:
     batch: Batch = []
-    size, most = 0, _FIRST_BATCH_MESSAGES
+    size = 0
+    most_bytes, most_messages = _FIRST_BATCH_BYTES, _FIRST_BATCH_MESSAGES
     for entry in entries:
-        if isinstance(entry, Skipped | Problem):
+        if isinstance(entry, _NOT_MESSAGES):
             note(entry)
             continue
         batch.append(entry)
         size += _size(entry)
-        if size >= _BATCH_BYTES or len(batch) >= most:
+        if size >= most_bytes or len(batch) >= most_messages:
             yield batch
-            # Each commit rewrites much of the index, so a long import uses larger batches.
-            batch, size, most = [], 0, min(most * 21 // 20, _MOST_BATCH_MESSAGES)
+            batch, size = [], 0
+            most_bytes = min(round(most_bytes * _GROWTH), _MOST_BATCH_BYTES)
+            most_messages = min(round(most_messages * _GROWTH), _MOST_BATCH_MESSAGES)
     if batch:
         yield batch
 

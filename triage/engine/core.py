@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self, TypeVar
 
-from triage.engine import feature_store, training
+from triage.engine import feature_store, scorer_cache, training
 from triage.engine.feature_cache import FeatureCache, Outdated
 from triage.engine.label_table import LabelTable
+from triage.engine.scorer_cache import TrainedScorer
 from triage.engine.snapshot import Snapshot, TrainingResult
 from triage.files import data_folder
 from triage.formats import Reading, ReadOptions
 from triage.message import Kind
-from triage.model.scorer import Scorer
 from triage.progress import Progress, on_terminal
 from triage.store import meta
 from triage.store.database import Database
@@ -96,12 +96,18 @@ class Engine:
         trained = self.train()
         return Snapshot(trained.table, trained)
 
-    def scorer_for(self, kind: Kind) -> Scorer:
+    def scorer_for(self, kind: Kind) -> TrainedScorer:
         """Return the scorer of the current labels, without rescoring what is stored."""
-        snapshot = self.snapshot()
-        if snapshot.trained and snapshot.is_fresh and kind in snapshot.trained.models:
-            return snapshot.trained.models[kind].scorer
-        return self.with_features(lambda table, feature_cache: training.fit(kind, table, feature_cache).scorer)
+
+        def fit(table: LabelTable, feature_cache: FeatureCache) -> TrainedScorer:
+            fitted = TrainedScorer(training.fit(kind, table, feature_cache).scorer, table.still_needed(kind))
+            scorer_cache.save(self.database, kind, table.revision, fitted)
+            return fitted
+
+        trained = self._trained
+        if trained and kind in trained.models and self.snapshot().table.trains_like(trained.table):
+            return TrainedScorer(trained.models[kind].scorer, trained.table.still_needed(kind))
+        return scorer_cache.load(self.database, kind) or self.with_features(fit)
 
     def with_features(self, work: Callable[[LabelTable, FeatureCache], _Result]) -> _Result:
         """Run `work` on the current table and its features, and again if those turn out damaged or replaced."""

@@ -18,6 +18,13 @@ VERDICT_OF = {1: Verdict.SPAM, 0: Verdict.UNSURE, -1: Verdict.HAM}
 SIGN_OF = {label: sign for sign, label in LABEL_OF.items()}
 
 
+def read_cutoffs(connection: Connection) -> Cutoffs:
+    return Cutoffs(
+        meta.get(connection, Name.HAM_CUTOFF, DEFAULT_CUTOFFS.ham),
+        meta.get(connection, Name.SPAM_CUTOFF, DEFAULT_CUTOFFS.spam),
+    )
+
+
 @dataclass(frozen=True)
 class LabelTable:
     revision: Revision
@@ -47,10 +54,7 @@ class LabelTable:
         imported = same.imported_labels if (same := unless_changed(Change.PLACES)) else places.labels(connection, ids)
         rule_signs = same.rules if (same := unless_changed(Change.RULES)) else rules.signs(connection, ids)
         is_user_label, user_signs, confirmed = labels.columns(connection, ids)
-        cutoffs = Cutoffs(
-            meta.get(connection, Name.HAM_CUTOFF, DEFAULT_CUTOFFS.ham),
-            meta.get(connection, Name.SPAM_CUTOFF, DEFAULT_CUTOFFS.spam),
-        )
+        cutoffs = read_cutoffs(connection)
         signs, last_seen_id = (
             np.where(is_user_label, user_signs, imported),
             int(meta.get(connection, Name.LAST_SEEN_ID)),

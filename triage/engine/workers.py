@@ -3,12 +3,23 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+from concurrent.futures import ProcessPoolExecutor
 
 from triage.errors import TriageError
-from triage.tuning import tune_process
+from triage.tuning import CORES, tune_process
 
-SPAWN = multiprocessing.get_context("spawn")  # a fork would copy Qt's and SQLite's locks
+SPAWN = multiprocessing.get_context("spawn")
+
+
+def can_fork() -> bool:
+    """A fork starts in a hundredth of the time. It is safe only where no other thread may be holding a lock."""
+    return sys.platform == "linux" and threading.active_count() == 1 and "PySide6" not in sys.modules
+
+
+def start_pool() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(CORES, multiprocessing.get_context("fork") if can_fork() else SPAWN, init_worker)
 
 
 class WorkerDied(TriageError):

@@ -136,7 +136,9 @@ class Database:
                 with translate_errors(self.path):
                     if self._file.stat().st_size:
                         sqlite_files.require_ours(self._file)
-                    if (found := self._schema_revision()) != REVISION:
+                    if (found := self._schema_revision()) is None:
+                        self._create()
+                    elif found != REVISION:
                         self._migrate(found, progress)
                     with self._engine.connect() as connection:
                         connection.exec_driver_sql("PRAGMA journal_mode=WAL")
@@ -152,26 +154,26 @@ class Database:
                 return str(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar())
         return None
 
-    def _migrate(self, found: str | None, progress: Progress) -> None:
+    def _migrate(self, found: str, progress: Progress) -> None:
         from triage.store import migrations  # Alembic is slow to import
 
-        if found is None:
-            self._start_file()
-        elif found not in migrations.known_revisions():
+        if found not in migrations.known_revisions():
             raise StoreError(f"{self.path} was written by a newer Triage. Update Triage to open it.")
         with self._engine.connect() as connection:
             # Rebuilding a table drops the old one, which must not take the rows that refer to it along.
             connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             # Read again under the lock, since another process may have migrated meanwhile.
-            if found is not None and not self.is_read_only and self._schema_revision() == found:
+            if not self.is_read_only and self._schema_revision() == found:
                 progress(_UPGRADING, 0)
                 self.copy_to(self.path.with_name(f"{self.path.name}.before-{REVISION}.backup"))
             migrations.upgrade(connection, partial(progress, _UPGRADING))
             connection.commit()
         self._engine.dispose()  # that connection must not be used again without foreign keys
 
-    def _start_file(self) -> None:
+    def _create(self) -> None:
+        from triage.store import tables
+
         # The owner's mark is the first thing written, so the file is never seen without it.
         with closing(self._connect()) as connection:
             connection.executescript(
@@ -179,3 +181,6 @@ class Database:
             )
             connection.execute("VACUUM")
         self._engine.dispose()  # pooled connections have seen the old page size
+        with self.writing() as connection:
+            if not connection.exec_driver_sql("SELECT 1 FROM sqlite_master").first():  # or another process was first
+                tables.create(connection)

@@ -102,3 +102,12 @@ feature_blocks = Table(
     Column("data", LargeBinary, nullable=False),
     sqlite_autoincrement=True,
 )
+
+# Results that are slow to compute. Each is used only while its key, which names all that it depends on, still holds.
+caches = Table(
+    "caches",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("key", Text, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)

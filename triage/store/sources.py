@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, exists, func, insert, select, update
 from triage.store import meta, search
 from triage.store.bulk import Ids, among, integer_columns
 from triage.store.meta import Change
-from triage.store.schema import messages, metadata, places, rules, sources
+from triage.store.schema import caches, messages, places, rules, sources
 
 
 class Source(NamedTuple):
@@ -64,6 +64,8 @@ def remove(connection: Connection, source_id: int, *, with_rules: bool) -> Ids:
 
 def remove_everything(connection: Connection) -> None:
     """Empty every table but the settings."""
+    from triage.store.tables import metadata
+
     for table in reversed(metadata.sorted_tables):
         if table.name != "meta":
             connection.execute(delete(table))
@@ -71,5 +73,6 @@ def remove_everything(connection: Connection) -> None:
 
 
 def _note_removal(connection: Connection) -> None:
+    connection.execute(delete(caches))
     search.drop(connection)  # the index cannot forget single messages, and must not keep their words
     meta.bump(connection, ~Change.SETTINGS)

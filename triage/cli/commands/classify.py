@@ -36,7 +36,7 @@ def run(options: Namespace) -> bool:
             except TriageError as error:
                 reading.report_error(error)
                 failed = True
-        for needed in filter(None, map(classifier.table.still_needed, classifier.kinds_met)):
+        for needed in classifier.still_needed():
             tell(needed)
         return reading.report_problems(summary) or failed
 

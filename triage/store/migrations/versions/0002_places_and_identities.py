@@ -23,6 +23,12 @@ def upgrade() -> None:
     op.add_column("user_labels", sa.Column("origin", sa.Text, nullable=False, server_default="triage"))
     op.execute("ALTER TABLE rules RENAME COLUMN address TO pattern")
     op.rename_table("numbers", "meta")
+    op.create_table(
+        "caches",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("key", sa.Text, nullable=False),
+        sa.Column("data", sa.LargeBinary, nullable=False),
+    )
     op.drop_table("feature_blocks")
     op.create_table(
         "feature_blocks",
