@@ -8,10 +8,10 @@
   <developer_name>The Triage authors</developer_name>
   <description>
     <p>
-      Triage imports mailboxes and SMS backups, and learns what is spam from the messages that you label.
+      Triage reads mail accounts, mailboxes and SMS backups, and learns what is spam from the messages that you label.
       It tints each word by how far it pushed the verdict, and lists the strongest evidence each way.
     </p>
-    <p>Your messages stay on your own computer: Triage opens no network connection.</p>
+    <p>Your messages stay on your own computer: Triage talks to no one but your own mail server.</p>
   </description>
   <launchable type="desktop-id">org.triage.Triage.desktop</launchable>
   <provides>

@@ -7,7 +7,7 @@ from importlib.metadata import PathDistribution
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-_NOTICE_WORDS = ("LICEN", "AUTHORS", "SBOMS")
+_NOTICE_WORDS = ("LICEN", "AUTHORS", "COPYING", "SBOMS")
 
 
 def copy_ours(target: Path) -> None:

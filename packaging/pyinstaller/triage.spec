@@ -16,15 +16,20 @@ UNUSED = [
 ]
 # A newer system's graphics drivers do not load beside older copies of these.
 LEFT_TO_THE_SYSTEM = ("libgcc_s.so", "libstdc++.so")
+LOADED_BY_NAME = ("triage", "dns.rdtypes", "keyring.backends", "phonenumbers.data")
 
 analysis = Analysis(
     ["start.py"],
-    hiddenimports=[*collect_submodules("triage"), "sqlalchemy.dialects.sqlite"],
+    hiddenimports=[
+        *(module for package in LOADED_BY_NAME for module in collect_submodules(package)),
+        "sqlalchemy.dialects.sqlite",
+    ],
     datas=[
         *collect_data_files("triage.resources"),
         # Alembic reads its scripts from disk.
         *collect_data_files("triage.store.migrations", include_py_files=True),
         *copy_metadata("triage"),
+        *copy_metadata("keyring"),  # its backends are entry points
     ],
     hookspath=[str(Path(SPECPATH, "hooks"))],
     excludes=UNUSED,
