@@ -18,6 +18,7 @@ class Problem(NamedTuple):
     """Something was lost or refused, and reading goes on."""
 
     text: str
+    is_about_tags: bool = False  # then nothing is lost by an import that makes categories of them
 
 
 class RawMail(NamedTuple):

@@ -36,7 +36,7 @@ class Reading(Findings):
         with closing(self._entries()) as entries:
             for entry in entries:
                 if isinstance(entry, Problem):
-                    entry = Problem(clean_text(entry.text))
+                    entry = entry._replace(text=clean_text(entry.text))
                 elif isinstance(entry, Skipped):
                     entry = Skipped(entry.reason, clean_text(entry.where))
                     skipped[entry.reason] += 1

@@ -178,7 +178,8 @@ class _Table:
             expected = "neither spam nor ham" if what == "label" else "not a date that Triage can read"
             kept = "That message was" if count == 1 else f"{count:,} such messages were"
             yield Problem(
-                f"The {what} {value[:40]!r} on line {line} of {name} is {expected}. {kept} kept with no {what}."
+                f"The {what} {value[:40]!r} on line {line} of {name} is {expected}. {kept} kept with no {what}.",
+                is_about_tags=what == "label",
             )
 
     def _entry(self, row: Row, text: str) -> Entry:
