@@ -1,0 +1,60 @@
+"""A message's category as the keys of its record, whether it is stored or only being classified."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from triage.addresses import Patterns, address_of, list_of
+from triage.engine.categories import training
+from triage.engine.categories.snapshot import CategorySnapshot
+from triage.engine.categories.table import CategoryTable
+from triage.engine.core import Engine
+from triage.message import Kind, Message
+from triage.model.arrays import Ints
+from triage.model.categories.classifier import Guesses
+from triage.model.categories.training import Trained
+from triage.model.features import Features
+
+
+class CategoryKeys(NamedTuple):
+    category: str | None = None
+    likely_category: str | None = None
+    category_probability: float | None = None
+
+
+def stored_keys(snapshot: CategorySnapshot, message_id: int) -> CategoryKeys:
+    if (status := snapshot.status_of(message_id)) is None:
+        return CategoryKeys()
+    filed, likely = (category.name if category else None for category in (status.filed, status.likely))
+    return CategoryKeys(filed, likely, status.probability)
+
+
+class Guesser:
+    """Guesses for messages that are not stored. It trains once for each kind of message, when it first meets one."""
+
+    def __init__(self, engine: Engine, table: CategoryTable) -> None:
+        self._engine, self._table, self._rules = engine, table, Patterns(table.rules)
+        self._model_for = cache(self._fit)
+
+    def keys(self, messages: Sequence[Message], found: Sequence[tuple[Ints, Features]]) -> list[CategoryKeys]:
+        """`found` holds the features of each kind, with the indexes of their messages."""
+        if not self._table.categories:
+            return [CategoryKeys()] * len(messages)
+        guesses = Guesses.blank(len(messages))
+        for indexes, features in found:
+            if model := self._model_for(features.kind):
+                guesses.put(indexes, model.classifier.guess(features))
+        if self._rules:
+            ruled = (self._rules.match(address_of(one.sender), list_of(one)) or 0 for one in messages)
+            guesses.obey(np.fromiter(ruled, np.int32))
+        return list(map(self._keys, messages, guesses.categories.tolist(), guesses.probabilities.tolist()))
+
+    def _keys(self, message: Message, category_id: int, probability: float) -> CategoryKeys:
+        tagged = next((category.name for category in map(self._table.named, message.tags) if category), None)
+        likely = self._table.categories.get(category_id)
+        return CategoryKeys(tagged, likely.name, probability) if likely else CategoryKeys(tagged)
+
+    def _fit(self, kind: Kind) -> Trained | None:
+        return self._engine.with_features(lambda table, feature_cache: training.fit(kind, table, feature_cache))

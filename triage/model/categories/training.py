@@ -1,0 +1,72 @@
+"""From filed messages to a Classifier. The result depends on what is filed where, never on the order of filing."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from triage.model.arrays import Floats, Ints
+from triage.model.categories.calibration import calibrate
+from triage.model.categories.classifier import NO_CATEGORY, Classifier, Guesses
+from triage.model.categories.counts import Counts
+from triage.model.features import Features
+
+MOST_EXAMPLES = 8000  # of each kind, which bounds the time and memory of training
+UNFILED_WANTED = 1000
+_MOST_LEFT_OUT = 1000
+_USUAL_GROUP_SCORE = 0.7  # of an example for its own class, until the examples show better
+_POOLING = 5  # a class of this many examples is judged half by its own, and half by everyone's
+
+
+class Trained(NamedTuple):
+    classifier: Classifier
+    # Some of the examples, each judged without its own category.
+    left_out_categories: Ints
+    left_out_guesses: Guesses
+
+
+def can_train(categories: Ints) -> bool:
+    return len(np.setdiff1d(categories, [NO_CATEGORY])) >= 2
+
+
+def train(examples: Features, categories: Ints, unfiled: Features | None = None) -> Trained:
+    """The examples need two categories and no copies, since a copy left in vouches for the one left out."""
+    known, classes = np.unique(categories, return_inverse=True)
+    counts = Counts(examples, classes, unfiled)
+    rows = _rows_to_leave_out(classes, examples.copy_keys)
+    scores = counts.left_out_scores(examples, rows)
+    calibration = calibrate(scores, classes[rows], examples.kind)
+    evidence = calibration.evidence(scores)
+    usual = _usual_evidence(evidence, classes[rows], _USUAL_GROUP_SCORE * calibration.slopes.sum())
+    classifier = Classifier(known, counts.weights(), calibration, usual)
+    return Trained(classifier, categories[rows], classifier.decide(evidence + calibration.baselines))
+
+
+def examples_among(categories: Ints, copy_keys: Ints) -> Ints:
+    """Choose among filed messages, given best first: one of each wording, and a fair share of each class."""
+    firsts = np.sort(np.unique(copy_keys + categories.astype(np.uint64), return_index=True)[1])
+    return firsts[fair_share(categories[firsts], MOST_EXAMPLES)]
+
+
+def fair_share(classes: Ints, most: int) -> Ints:
+    """Return up to `most` places: the first of every class, then the second of every class, and so on."""
+    by_class = np.argsort(classes, kind="stable")
+    turns = np.arange(len(classes)) - classes[by_class].searchsorted(classes[by_class])
+    return by_class[np.argsort(turns, kind="stable")[:most]]
+
+
+def _rows_to_leave_out(classes: Ints, copy_keys: Ints) -> Ints:
+    """Pass over a class's only example, and a wording filed in two classes: left out, either is bound to be wrong."""
+    _, shuffled, copies = np.unique(copy_keys, return_index=True, return_counts=True)
+    rows: Ints = shuffled[(copies == 1) & (np.bincount(classes)[classes[shuffled]] > 1)]
+    return rows[fair_share(classes[rows], _MOST_LEFT_OUT)]
+
+
+def _usual_evidence(evidence: Floats, classes: Ints, guess: float) -> Floats:
+    """Return, for each class, the median evidence that its examples have for it."""
+    own = evidence[np.arange(len(classes)), classes]
+    pooled = np.median(np.append(own, guess))
+    usual = np.full(evidence.shape[1], pooled)
+    for number in np.unique(classes):
+        members = own[classes == number]
+        usual[number] += (np.median(members) - pooled) * len(members) / (len(members) + _POOLING)
+    return usual
