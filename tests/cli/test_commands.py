@@ -11,6 +11,7 @@ from triage.actions.reports import evaluating
 from triage.cli import arguments, main
 
 KEYS = "id kind source position folder sender subject text date label log_odds probability verdict"
+KEYS += " category likely_category category_probability"
 
 
 @pytest.fixture

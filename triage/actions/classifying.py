@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from triage.actions.categories.records import Guesser
 from triage.actions.records import Record, record
 from triage.addresses import address_of, list_of
 from triage.engine.batches import prepared
@@ -26,6 +27,7 @@ class Classifier:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._trained: dict[Kind, TrainedScorer] = {}
+        self._guesser = Guesser(engine)
         with engine.database.reading() as connection:
             self.revision = meta.revision(connection)
             self._rules, self._cutoffs = store_rules.matcher(connection), read_cutoffs(connection)
@@ -68,6 +70,8 @@ class Classifier:
                 log_odds[indexes], has_support[indexes] = self.scorer_for(features.kind).scores(
                     features, rules[indexes]
                 )
-            for message, status in zip(messages, self.statuses(scores), strict=True):
-                yield record(None, source, position, message, status) | {"label": message.imported_label}
+            for message, status, keys in zip(
+                messages, self.statuses(scores), self._guesser.keys(messages, found), strict=True
+            ):
+                yield record(None, source, position, message, status, keys) | {"label": message.imported_label}
                 position += 1

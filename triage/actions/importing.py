@@ -15,6 +15,7 @@ import orjson
 from sqlalchemy import Connection
 
 from triage import formats, identity
+from triage.actions.categories.importing import Filer, Filing
 from triage.engine.batches import Prepared, prepared
 from triage.engine.core import Engine
 from triage.engine.storing import store_batch
@@ -46,6 +47,7 @@ class Request(NamedTuple):
     labelling: Labelling = Labelling()
     columns: ReadOptions | None = None
     is_refresh: bool = False  # then the labels that the user chose for an earlier import stay
+    filing: Filing = Filing()
 
 
 @dataclass
@@ -130,6 +132,7 @@ class _Import:
     def __init__(self, engine: Engine, request: Request, path: str, name: str, summary: Summary) -> None:
         self._engine, self._request, self._path, self._name, self._summary = engine, request, path, name, summary
         self._began, self._position = time.time(), 0
+        self._filer = Filer(engine, path, request.filing, summary.note)
         self._tally = Tally()
         with engine.database.reading() as connection:
             self._is_known = sources.find(connection, path) is not None
@@ -138,7 +141,7 @@ class _Import:
         modified_at, problems = last_modified(self._request.path), len(self._summary.problems)
         reading = self._engine.read(self._request.path, self._request.columns)
         try:
-            with closing(self._tally), closing(prepared(reading, self._summary.note)) as batches:
+            with closing(self._tally), closing(prepared(reading, self._filer.note)) as batches:
                 for batch in batches:
                     self._store(batch)
                     del batch  # it may hold a huge mail
@@ -182,6 +185,7 @@ class _Import:
                 if message_id
             ]
             places.put(connection, source_id, found, self._began)
+            self._filer.file(connection, source_id, ids, batch.messages)
         self._summary.added += added
         self._summary.already_there += len(found) - added
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from triage.actions import browsing
 from triage.actions.browsing import StoredMessage
+from triage.actions.categories.records import CategoryKeys, stored_keys
 from triage.engine.core import Engine
 from triage.engine.snapshot import MessageStatus, Snapshot
 from triage.message import Message
@@ -14,7 +15,12 @@ Record = dict[str, Any]
 
 
 def record(
-    message_id: int | None, source: str | None, position: int | None, message: Message, status: MessageStatus
+    message_id: int | None,
+    source: str | None,
+    position: int | None,
+    message: Message,
+    status: MessageStatus,
+    keys: CategoryKeys,
 ) -> Record:
     return {
         "id": message_id,
@@ -30,6 +36,9 @@ def record(
         "log_odds": status.log_odds,
         "probability": status.probability,
         "verdict": status.verdict,
+        "category": keys.category,
+        "likely_category": keys.likely_category,
+        "category_probability": keys.category_probability,
     }
 
 
@@ -38,4 +47,5 @@ def stored_records(
 ) -> Iterator[tuple[StoredMessage, Record]]:
     for stored in browsing.load(engine, ids, with_raw=with_raw):
         if status := snapshot.status_of(stored.id):
-            yield stored, record(stored.id, stored.source, stored.position, stored.message, status)
+            keys = stored_keys(snapshot.categories, stored.id)
+            yield stored, record(stored.id, stored.source, stored.position, stored.message, status, keys)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from triage.engine import feature_store, scorer_cache, training
+from triage.engine.categories import training as category_training
 from triage.engine.feature_cache import FeatureCache, Outdated
 from triage.engine.label_table import LabelTable
 from triage.engine.scorer_cache import TrainedScorer
@@ -76,16 +77,22 @@ class Engine:
             return Snapshot(self._table, trained)
 
     def train(self) -> TrainingResult:
-        """Retrain and rescore, if any message, label or rule has changed."""
+        """Retrain and rescore, as far as messages, labels, rules or categories have changed."""
 
         def update(table: LabelTable, feature_cache: FeatureCache) -> TrainingResult:
+            if self._trained and category_training.trains_like(table, self._trained.table):
+                categories = self._trained.categories
+            else:
+                categories = category_training.train_all(table, feature_cache)
             if self._trained is None or not table.trains_like(self._trained.table):
                 models = {kind: training.fit(kind, table, feature_cache) for kind in table.kinds}
                 scores = training.score_all(models, table, feature_cache)
                 suspects = training.suspects(models, table, feature_cache)
-                self._trained = TrainingResult(table, feature_cache, models, scores, suspects, table.revision)
+                self._trained = TrainingResult(
+                    table, feature_cache, models, scores, suspects, table.revision, categories
+                )
             elif table is not self._trained.table:
-                self._trained = replace(self._trained, table=table, feature_cache=feature_cache)
+                self._trained = replace(self._trained, table=table, feature_cache=feature_cache, categories=categories)
             return self._trained
 
         with self._training_lock:

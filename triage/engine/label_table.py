@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from sqlalchemy import Connection
 
+from triage.engine.categories.table import CategoryTable
 from triage.message import Kind, Label, Verdict
 from triage.model.arrays import Bools, Ints, Signs
 from triage.model.scorer import DEFAULT_CUTOFFS, Cutoffs
@@ -37,6 +38,7 @@ class LabelTable:
     rules: Signs
     cutoffs: Cutoffs
     last_seen_id: int  # messages above it came since the user's last visit
+    categories: CategoryTable
 
     @classmethod
     def read(cls, connection: Connection, earlier: "LabelTable | None") -> "LabelTable":
@@ -59,9 +61,9 @@ class LabelTable:
             np.where(is_user_label, user_signs, imported),
             int(meta.get(connection, Name.LAST_SEEN_ID)),
         )
-        return cls(
-            revision, catalog, block_ids, imported, signs, is_user_label, confirmed, rule_signs, cutoffs, last_seen_id
-        )
+        filing = CategoryTable.read(connection, ids, earlier.categories if earlier else None, changed)
+        columns = imported, signs, is_user_label, confirmed, rule_signs
+        return cls(revision, catalog, block_ids, *columns, cutoffs, last_seen_id, filing)
 
     def trains_like(self, other: "LabelTable") -> bool:
         """Say whether both give the spam filter the same messages, labels and rules."""

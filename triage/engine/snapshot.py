@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from triage.engine.categories.snapshot import CategorySnapshot
+from triage.engine.categories.training import CategoryResult
 from triage.engine.feature_cache import FeatureCache
 from triage.engine.label_table import LABEL_OF, VERDICT_OF, LabelTable
 from triage.engine.training import TrainedModel
@@ -41,6 +43,7 @@ class TrainingResult:
     scores: Scores
     suspects: dict[int, int]  # as `training.suspects` gives them
     revision: Revision  # when it was trained; `table` may be a later one that trains alike
+    categories: CategoryResult | None
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,11 @@ class Snapshot:
     def sorted_as(self) -> Signs:
         """The label where there is one, else the verdict."""
         return np.where(self.table.labels != 0, self.table.labels, self.verdicts)
+
+    @cached_property
+    def categories(self) -> CategorySnapshot:
+        result, trained_on = (self.trained.categories, self.trained.table) if self.trained else (None, None)
+        return CategorySnapshot(self.table, self.sorted_as > 0, result, trained_on)
 
     @cached_property
     def suspects(self) -> Ids:

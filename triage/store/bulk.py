@@ -51,9 +51,9 @@ def sign_of(label: ColumnElement[Any]) -> ColumnElement[int]:
     return case({Label.SPAM.value: 1, Label.HAM.value: -1}, value=label, else_=0)
 
 
-def spread(ids: Ids, some: Ids, values: Ids) -> NDArray[np.int8]:
+def spread(ids: Ids, some: Ids, values: Ids, dtype: type[np.integer[Any]] = np.int8) -> NDArray[Any]:
     """Lay the values of some messages over all the sorted `ids`. Of two values for one message, the later stands."""
-    result = np.zeros(len(ids), np.int8)
+    result = np.zeros(len(ids), dtype)
     distinct, last = np.unique(some[::-1], return_index=True)
     result[np.searchsorted(ids, distinct)] = values[::-1][last]
     return result

@@ -2,7 +2,8 @@
 
 from sqlalchemy import Connection
 
-import triage.store.accounts.schema  # noqa: F401
+import triage.store.accounts.schema
+import triage.store.categories.schema  # noqa: F401
 from triage.store.schema import REVISION, metadata
 
 __all__ = ["create", "metadata"]

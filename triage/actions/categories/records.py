@@ -9,13 +9,13 @@ import numpy as np
 from triage.addresses import Patterns, address_of, list_of
 from triage.engine.categories import training
 from triage.engine.categories.snapshot import CategorySnapshot
-from triage.engine.categories.table import CategoryTable
 from triage.engine.core import Engine
 from triage.message import Kind, Message
 from triage.model.arrays import Ints
 from triage.model.categories.classifier import Guesses
 from triage.model.categories.training import Trained
 from triage.model.features import Features
+from triage.store.categories import categories, filing
 
 
 class CategoryKeys(NamedTuple):
@@ -34,13 +34,14 @@ def stored_keys(snapshot: CategorySnapshot, message_id: int) -> CategoryKeys:
 class Guesser:
     """Guesses for messages that are not stored. It trains once for each kind of message, when it first meets one."""
 
-    def __init__(self, engine: Engine, table: CategoryTable) -> None:
-        self._engine, self._table, self._rules = engine, table, Patterns(table.rules)
-        self._model_for = cache(self._fit)
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._model_for = engine, cache(self._fit)
+        with engine.database.reading() as connection:
+            self._categories, self._rules = categories.every(connection), Patterns(filing.rules(connection))
 
     def keys(self, messages: Sequence[Message], found: Sequence[tuple[Ints, Features]]) -> list[CategoryKeys]:
         """`found` holds the features of each kind, with the indexes of their messages."""
-        if not self._table.categories:
+        if not self._categories:
             return [CategoryKeys()] * len(messages)
         guesses = Guesses.blank(len(messages))
         for indexes, features in found:
@@ -52,8 +53,9 @@ class Guesser:
         return list(map(self._keys, messages, guesses.categories.tolist(), guesses.probabilities.tolist()))
 
     def _keys(self, message: Message, category_id: int, probability: float) -> CategoryKeys:
-        tagged = next((category.name for category in map(self._table.named, message.tags) if category), None)
-        likely = self._table.categories.get(category_id)
+        named = (categories.named(self._categories.values(), tag) for tag in message.tags)
+        tagged = next((category.name for category in named if category), None)
+        likely = self._categories.get(category_id)
         return CategoryKeys(tagged, likely.name, probability) if likely else CategoryKeys(tagged)
 
     def _fit(self, kind: Kind) -> Trained | None:

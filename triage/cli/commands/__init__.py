@@ -14,6 +14,8 @@ SUMMARIES = {
     "explain": "show the words and the sum behind a score",
     "suspects": "print the labels that look wrong, worst first",
     "rules": "list, add or remove rules about senders",
+    "categories": "list your own categories, after adding or changing one",
+    "categorize": "file messages under a category, as a key does",
     "evaluate": "measure accuracy on held-out labels",
     "export": "write messages to .mbox, .csv or .jsonl, or a block list to .txt",
     "accounts": "list, add, change or remove mail accounts",
