@@ -63,7 +63,7 @@ class Classifier:
     ) -> Iterator[Record]:
         """Yield a record for every message, in order. Its label is the file's own mark."""
         position = 0
-        for messages, _, found in prepared(entries, note):
+        for messages, _, found in prepared(entries, note, for_storing=False):
             log_odds, has_support = scores = Scores(np.zeros(len(messages)), np.zeros(len(messages), bool))
             rules = self.rules_on(messages)
             for indexes, features in found:

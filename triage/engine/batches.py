@@ -32,7 +32,7 @@ Batch = list[Message | RawMail]
 
 
 class Prepared(NamedTuple):
-    messages: list[Message]  # with their identities, and without what only the model reads
+    messages: list[Message]  # without what only the model reads
     repeats: list[Repeats]
     features: list[tuple[Ints, Features]]  # for each kind, its indexes in `messages`
 
@@ -49,26 +49,35 @@ def _features_by_kind(messages: list[Message]) -> list[tuple[Ints, Features]]:
     return [(np.array(some), extract([messages[i] for i in some], kind)) for kind, some in indexes.items() if some]
 
 
-def prepared(entries: Iterable[Entry], note: Callable[[Skipped | Problem], None]) -> Generator[Prepared, None, None]:
-    """Yield the messages in batches, in order. Other entries go to `note`."""
+def prepared(
+    entries: Iterable[Entry], note: Callable[[Skipped | Problem], None], *, for_storing: bool = True
+) -> Generator[Prepared, None, None]:
+    """Yield the messages in batches, in order. Other entries go to `note`.
+
+    Only messages that are `for_storing` get their identities and keep their raw bytes.
+    """
+
+    def finished(batch: Batch, ready: Prepared) -> Prepared:
+        return _with_raw(batch, ready) if for_storing else ready
+
     batches, first = _batches(entries, note), deque[Batch]()
     for batch in batches:
         first.append(batch)
         if len(first) == (_BATCHES_WORTH_FORKING if can_fork() else _BATCHES_WORTH_SPAWNING) or _is_huge(batch):
             break
     else:
-        yield from (_with_raw(batch, _prepare(batch)) for batch in first)
+        yield from (finished(batch, _prepare(batch, for_storing)) for batch in first)
         return
     pool = start_pool()
     waiting: deque[tuple[Batch, Future[Prepared]]] = deque()
 
     def oldest() -> Prepared:
         batch, future = waiting.popleft()
-        return _with_raw(batch, future.result())
+        return finished(batch, future.result())
 
     try:
         for batch in chain((first.popleft() for _ in range(len(first))), batches):
-            waiting.append((batch, pool.submit(_prepare, batch)))
+            waiting.append((batch, pool.submit(_prepare, batch, for_storing)))
             while len(waiting) > (0 if _is_huge(batch) else 2 * CORES):
                 yield oldest()
             del batch  # so that one huge mail is let go before the next is read
@@ -107,18 +116,20 @@ def _batches(entries: Iterable[Entry], note: Callable[[Skipped | Problem], None]
         yield batch
 
 
-def _prepare(batch: Batch) -> Prepared:
+def _prepare(batch: Batch, for_storing: bool) -> Prepared:
     messages = [formats.decode(entry) if isinstance(entry, RawMail) else as_imported(entry) for entry in batch]
+    features = _features_by_kind(messages)
+    if not for_storing:
+        return Prepared([_slimmed(message, None) for message in messages], [], features)
     identities, repeats = zip(*map(identify, messages), strict=True)
-    return Prepared(list(map(_for_storing, messages, identities)), list(repeats), _features_by_kind(messages))
+    return Prepared(list(map(_slimmed, messages, identities)), list(repeats), features)
 
 
-def _for_storing(message: Message, identity: Identity) -> Message:
-    """Drop what the store does not keep, so that less passes between processes."""
+def _slimmed(message: Message, identity: Identity | None) -> Message:
+    """Drop what only the model reads, so that less passes between processes."""
     if message.raw is None:
-        return message._replace(identity=identity)
-    list_id = list_of(message)
-    headers = (("list-id", list_id),) if list_id else ()
+        return message._replace(identity=identity) if identity else message
+    headers = (("list-id", list_id),) if (list_id := list_of(message)) else ()
     return message._replace(identity=identity, raw=None, headers=headers, html="", hidden_text="", link_hosts=())
 
 

@@ -77,12 +77,12 @@ def rebuild(database: Database, closing: threading.Event, progress: Progress = n
             yield from (RawMail(raw) if (raw := _raw_if_outdated(stored)) else stored.message for stored in loaded)
 
     done = 0
-    for batch in prepared(entries(), lambda entry: None):
+    for batch in prepared(entries(), lambda entry: None, for_storing=False):
         originals = waiting[: len(batch.messages)]
         del waiting[: len(originals)]
         # The date may have come from the mailbox, where the mail itself has none.
         reread = {
-            stored.id: message._replace(date=message.date or stored.message.date, raw=None)
+            stored.id: message._replace(date=message.date or stored.message.date)
             for stored, message in zip(originals, batch.messages, strict=True)
             if _raw_if_outdated(stored)
         }
