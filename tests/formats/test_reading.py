@@ -79,8 +79,8 @@ def test_a_junk_folder_is_known_before_it_is_reached(tmp_path):
     ("content", "cause"),
     [
         (b"", "is empty"),
-        (b"!BDN" + bytes(600), r"\.pst.*mbox"),
-        (b"\xd0\xcf\x11\xe0" + "__substg1.0_".encode("utf-16-le"), r"\.msg"),
+        (b"!BDN" + bytes(600), "damaged or incomplete Outlook"),
+        (b"\xd0\xcf\x11\xe0" + "__substg1.0_".encode("utf-16-le"), "damaged Outlook message"),
         (b"SSEF\x00\xff" + bytes(60), "encrypted"),
         (b"<?xml version='1.0'?><calls count='0'/>", "phone calls"),
         (b"<smses count='0'/>", "no messages"),
@@ -120,7 +120,7 @@ def test_other_files_in_a_folder_are_skipped_or_reported(tmp_path):
     saved(tmp_path / "card.vcf", "BEGIN:VCARD\nX-A:1\nX-B:2\nX-C:3\nEND:VCARD\n")
     saved(tmp_path / "tmp/1710234001.unfinished", mail())
     refused, kept, *skipped = Reading(tmp_path)
-    assert ("a.pst is an Outlook" in refused.text, kept.raw) == (True, mail())
+    assert ("a.pst is a damaged" in refused.text, kept.raw) == (True, mail())
     assert [entry.reason for entry in skipped] == ["not a file of messages"] * 4
 
 
@@ -190,6 +190,8 @@ def test_a_cut_or_damage_anywhere_gives_entries_or_a_clear_error(tmp_path_factor
 
 
 def test_importing_the_package_loads_no_heavy_library():
-    heavy = "{'dateutil', 'chardet', 'selectolax', 'tarfile', 'xml', 'sqlite3', 'orjson'}"
+    heavy = (
+        "{'dateutil', 'chardet', 'selectolax', 'tarfile', 'xml', 'sqlite3', 'orjson', 'pypff', 'olefile', 'tinycss2'}"
+    )
     program = f"import sys, triage.formats; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

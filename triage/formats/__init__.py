@@ -1,5 +1,6 @@
 """Files in and out: mailboxes, phone backups and tables. Knows no model and no store."""
 
+from triage.formats.charsets import to_text
 from triage.formats.entries import (
     AmbiguousTable,
     Entry,
@@ -11,6 +12,7 @@ from triage.formats.entries import (
     UnknownFormat,
 )
 from triage.formats.exporting import Exported, ExportRow, export, export_senders
+from triage.formats.folders import ROLES, FolderInfo
 from triage.formats.hyperlinks import Link, links
 from triage.formats.mail.parsing import decode, parse_mail, pasted
 from triage.formats.reading import Reading
@@ -19,11 +21,13 @@ from triage.formats.reading import Reading
 VERSION = 2
 
 __all__ = [
+    "ROLES",
     "VERSION",
     "AmbiguousTable",
     "Entry",
     "ExportRow",
     "Exported",
+    "FolderInfo",
     "Link",
     "Problem",
     "RawMail",
@@ -38,4 +42,5 @@ __all__ = [
     "links",
     "parse_mail",
     "pasted",
+    "to_text",
 ]

@@ -6,6 +6,11 @@ from functools import lru_cache
 
 _ASCII = bytes(range(128))
 _FEWEST_TELLING_BYTES = 4
+_BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+
+
+def marked_encoding(start: bytes) -> str | None:
+    return _BYTE_ORDER_MARKS.get(start[:2]) or _BYTE_ORDER_MARKS.get(start[:3])
 
 
 def to_text(content: bytes, declared: str = "") -> str:
@@ -15,15 +20,16 @@ def to_text(content: bytes, declared: str = "") -> str:
 def encoding_of(sample: bytes, declared: str = "") -> str:
     """Return the encoding in which the bytes make sense. The declared one is only a hint, since it is often wrong."""
     hint = _codec_named(declared)
-    if sample.isascii() and b"\x1b$" not in sample:  # that escape opens Japanese or Korean written in seven bits
-        return hint or "utf-8"
-    # Programs declare Latin-1 when they know no better, and no Western word has four accented letters in a row.
-    if hint == "cp1252" and (sample.isascii() or re.search(rb"[\xc0-\xff]{4}", sample)):
-        hint = None
-    # Other encodings are hardly ever valid UTF-8 by chance. Detection is a hundred times slower than trying.
-    for encoding in ("utf-8", hint) if not sample.isascii() else (hint if "2022" in (hint or "") else None,):
-        if encoding and _fits(sample, encoding):
-            return encoding
+    if sample.isascii():
+        if b"\x1b" not in sample or b"\x1b$" not in sample or "2022" in (hint or ""):  # ESC $ opens 7-bit Japanese
+            return hint or "utf-8"
+    elif marked := marked_encoding(sample):
+        return marked
+    elif _fits(sample, "utf-8"):  # other encodings hardly ever do by chance
+        return "utf-8"
+    # Programs declare Latin-1 when they know no better, but no Western word has four accented letters in a row.
+    elif hint and _fits(sample, hint) and not (hint == "cp1252" and re.search(rb"[\xc0-\xff]{4}", sample)):
+        return hint
     from chardet import EncodingEra, detect
 
     # A lone pound sign fits many encodings, and should stay a pound sign.

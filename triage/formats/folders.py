@@ -19,7 +19,9 @@ ROLES = {
     "trash": marks.DELETED,
     "mail": marks.UNMARKED,
 }
-_ARCHIVE_FILE = r"(?i)\.(zip|tar|tgz|tar\.\w+|[op]st(\.\w+)?)$"
+_ARCHIVE_FILE = r"(?i)\.(zip|tar|tgz|tar\.\w+)$"
+_DATA_FILE = r"(?i)\.[op]st$"  # Outlook's, in which folders have their real names
+_MOST_ROW_LABELS = 1000
 _MAILDIR_ROOTS = ("maildir", ".maildir", "mail")
 
 
@@ -50,13 +52,18 @@ class Folders:
     def __init__(self, chosen_roles: dict[str, str]) -> None:
         self.has_junk = False
         self._chosen = {name.casefold(): ROLES[role] for name, role in chosen_roles.items()}
+        self._declared: dict[tuple[str, ...], Marks] = {}
         self._maildir_roots: set[tuple[str, ...]] = set()
         self._places: dict[tuple[tuple[str, ...], tuple[str, ...]], _Place] = {}
         self._counts = Counter[tuple[tuple[str, ...], tuple[str, ...]]]()
 
+    def declare(self, path: tuple[str, ...], said: Marks) -> None:
+        """Take the file's own word for what a folder holds."""
+        self._declared[path] = said
+
     def foresee(self, path_parts: tuple[str, ...]) -> None:
         """Take note of a file that will be read later."""
-        self.has_junk |= marks.of_folders(path_parts) == marks.JUNK
+        self.has_junk |= self._said_of(path_parts) == marks.JUNK
         if len(path_parts) > 3 and path_parts[-3].startswith(".") and path_parts[-2] in ("cur", "new"):
             self._maildir_roots.add(path_parts[:-3])
 
@@ -79,9 +86,24 @@ class Folders:
             counts.update(dict.fromkeys(self._places[key].roles, count))
         return [FolderInfo(name, count, roles[name]) for name, count in counts.most_common()]
 
+    def row_label(self, value: str) -> Marks | None:
+        """Count a table's label that is neither spam nor ham, and return the role that the user gave it, if any."""
+        key, said = ((), (value,)), self._chosen.get(value.casefold())
+        if key in self._places or len(self._places) < _MOST_ROW_LABELS:
+            if key not in self._places:
+                self._places[key] = _Place(marks.UNMARKED, None, (), {value: _role(said or marks.UNMARKED)})
+            self._counts[key] += 1
+        return said
+
+    def _said_of(self, path: tuple[str, ...]) -> Marks:
+        said = marks.of_folders(path)
+        for depth in range(1, len(path) + 1) if self._declared else ():
+            said = said.joined(self._declared.get(path[:depth], marks.UNMARKED))
+        return said
+
     def _by_path(self, path: tuple[str, ...]) -> _Place:
         names = self._names(path)
-        said, folder = marks.of_folders(path), "/".join(names)
+        said, folder = self._said_of(path), "/".join(names)
         for depth in range(1, len(names) + 1):
             if (chosen := self._chosen.get("/".join(names[:depth]).casefold())) is not None:
                 said = chosen.joined(marks.of_folders(tuple(names[depth:])))
@@ -109,11 +131,12 @@ class Folders:
             path = path[-1:] if "".join(path[-1:]).startswith(".") else path
         if any(part.lower().endswith(".mbox") for part in path[:-1]):  # Apple Mail
             path = tuple(part for part in path if part.lower().endswith(".mbox"))
+        if data_files := [place for place, part in enumerate(path) if re.search(_DATA_FILE, part)]:
+            return list(path[data_files[-1] + 1 :])
         parts = [part for part in path if not re.search(_ARCHIVE_FILE, part)]
         # The directory that the user chose is the mailbox itself, unless it is plainly a folder.
-        is_in_data_file = any(re.search(r"(?i)\.[op]st(\.\w+)?$", part) for part in path[:1])
-        if len(parts) > 1 and not is_in_data_file and marks.names_in(parts[0]) == [parts[0]]:
-            parts = parts[marks.is_users_own(parts[0]) :]
+        if len(parts) > 1 and marks.names_in(parts[0]) == [parts[0]] and marks.is_users_own(parts[0]):
+            del parts[0]
         return [clean_text(name) for part in parts for name in marks.names_in(part)]
 
 

@@ -2,7 +2,7 @@
 
 import io
 import re
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING, TextIO
 
 from triage.files import blaming_temporary_folder
 from triage.formats import limits
-from triage.formats.charsets import encoding_of
+from triage.formats.charsets import encoding_of, marked_encoding
 from triage.formats.entries import ReadOptions, TableInfo, UnknownFormat
 from triage.formats.folders import Folders
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 HEAD_BYTES = 65_536
-_BYTE_ORDER_MARKS = ((BOM_UTF8, "utf-8-sig"), (BOM_UTF16_LE, "utf-16"), (BOM_UTF16_BE, "utf-16"))
 
 Stream = IO[bytes] | io.BufferedIOBase
 Opener = Callable[[str], IO[bytes] | None]
@@ -84,7 +83,7 @@ class InputFile(io.RawIOBase):
         while len(head) < HEAD_BYTES and (piece := self._pull(HEAD_BYTES)):
             head += piece
         self._unread = memoryview(head)
-        self.marked_encoding = next((name for bom, name in _BYTE_ORDER_MARKS if head.startswith(bom)), None)
+        self.marked_encoding = marked_encoding(bytes(head[:3]))
         self.head = bytes(head).removeprefix(BOM_UTF8)
 
     @property
@@ -106,7 +105,7 @@ class InputFile(io.RawIOBase):
         if self.failure:
             return b""
         try:
-            # Unlike read, read1 loses nothing that it has unpacked when the stream then fails.
+            # If the stream fails midway, `read` discards what it has decompressed so far; `read1` does not.
             piece: bytes = getattr(self._stream, "read1", self._stream.read)(size)
         except Exception as error:  # each decompressor has errors of its own
             self.failure = cause_of(error)
@@ -158,7 +157,7 @@ class InputFile(io.RawIOBase):
             encoding = self.marked_encoding or _encoding_of_file(file)
             file.seek(0)
             text = io.TextIOWrapper(file, encoding, "replace", newline="")
-            # Small reads let go of the interpreter's lock so often that a waiting window never gets to ask for it.
+            # Many small reads starve the GUI thread: each one restarts its wait for the GIL.
             text._CHUNK_SIZE = limits.MB  # type: ignore[attr-defined]
             try:
                 yield text

@@ -9,8 +9,9 @@ from triage.formats.archives import compressed, tar_archive, zip_archive
 from triage.formats.entries import Entry, UnknownFormat
 from triage.formats.input_file import InputFile
 from triage.formats.mailboxes import eml, emlx, mbox
+from triage.formats.outlook import data_file, msg
 from triage.formats.phones import android_json, android_xml, apple_messages
-from triage.formats.tables import table
+from triage.formats.tables import delimited, spreadsheet
 
 
 class Format(Protocol):
@@ -27,12 +28,15 @@ FORMATS: list[Format] = [
     compressed,
     tar_archive,
     apple_messages,
+    data_file,
+    msg,
+    spreadsheet,
     mbox,
     emlx,
     android_xml,
     android_json,
     eml,
-    table,
+    delimited,
 ]
 
 

@@ -3,14 +3,11 @@
 from triage.errors import TriageError
 from triage.formats.entries import UnknownFormat
 from triage.formats.input_file import InputFile
+from triage.formats.outlook import msg
 from triage.formats.phones import android_json, android_xml
+from triage.formats.tables import spreadsheet
 
-_FROM_OUTLOOK = (
-    "Add the account to Thunderbird or Apple Mail and export the folder as mbox, "
-    "or save the mails as .eml files from the new Outlook or Outlook on the web."
-)
-_AS_CSV = "If it is a table of messages, save it as CSV UTF-8 and import that."
-_OLE = b"\xd0\xcf\x11\xe0"
+_AS_TABLE = "If it is a table of messages, save it as .xlsx or CSV and import that."
 _IPHONE_MESSAGES = "3d0d7e5fb2ce288813306e4d4636395e047a3d28"
 
 
@@ -23,12 +20,8 @@ def _refusal(source: InputFile, what: str, remedy: str, holds_messages: bool = T
 def refuse(source: InputFile) -> None:
     """Raise if the file is of such a format."""
     head = source.head
-    if head.startswith(b"!BDN"):
-        raise _refusal(source, f"an Outlook data file ({'.ost' if head[8:10] == b'SO' else '.pst'})", _FROM_OUTLOOK)
-    if head.startswith(_OLE):
-        if source.suffix == ".msg" or "__substg1.0_".encode("utf-16-le") in head:
-            raise _refusal(source, "an Outlook message (.msg)", _FROM_OUTLOOK)
-        raise _refusal(source, "an Excel, Word or other Office file", _AS_CSV, holds_messages=False)
+    if head.startswith(msg.OLE) and not (msg.recognises(source) or spreadsheet.recognises(source)):
+        raise _refusal(source, "a Word or other Office document", _AS_TABLE, holds_messages=False)
     if head.startswith(b"SSEF\x00\xff"):
         raise _refusal(source, "an encrypted SMS Import / Export backup", "Export again with encryption turned off.")
     if source.path_parts[-1] == _IPHONE_MESSAGES and not head.startswith(b"SQLite"):
@@ -46,6 +39,7 @@ def refuse(source: InputFile) -> None:
 def refuse_zip(source: InputFile, members: list[str]) -> None:
     """Raise if the zip is really another format."""
     if any(name.startswith(("Accounts/", "Local/")) and "com.microsoft.__Messages" in name for name in members):
-        raise _refusal(source, "an Outlook for Mac archive (.olm)", _FROM_OUTLOOK)
+        remedy = "Drag the mails from Outlook into a folder in the Finder, and import that."
+        raise _refusal(source, "an Outlook for Mac archive (.olm)", remedy)
     if {"[Content_Types].xml", "META-INF/manifest.xml", "Index/Document.iwa"} & set(members):
-        raise _refusal(source, "a spreadsheet or other office document", _AS_CSV, holds_messages=False)
+        raise _refusal(source, "a Word, Numbers or other office document", _AS_TABLE, holds_messages=False)

@@ -61,7 +61,7 @@ def _standard_input(columns: ReadOptions | None) -> Iterator[Entry]:
         try:
             yield from Reading(path, columns)
         except UnknownFormat:
-            text = path.read_text("utf-8", errors="replace").strip()
+            text = formats.to_text(path.read_bytes()).strip()
             if not text or "\0" in text:
                 raise
             yield formats.pasted(text)

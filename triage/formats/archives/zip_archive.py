@@ -9,6 +9,7 @@ from triage.errors import TriageError
 from triage.formats import limits, unreadable
 from triage.formats.entries import Entry, Problem
 from triage.formats.input_file import InputFile, cause_of
+from triage.formats.tables import spreadsheet
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
@@ -19,14 +20,20 @@ def recognises(source: InputFile) -> bool:
 
 
 def read(source: InputFile) -> Iterator[Entry | InputFile]:
+    import zlib
     from zipfile import BadZipFile, ZipFile
 
-    errors = (BadZipFile, NotImplementedError, RuntimeError, ValueError, OSError, EOFError)
+    errors = (BadZipFile, NotImplementedError, RuntimeError, ValueError, OSError, EOFError, zlib.error)
     with source.seekable_file() as file:
         try:
             archive = ZipFile(file)
+            if is_workbook := spreadsheet.is_workbook(archive):
+                spreadsheet.refuse_oversized(source, archive)
         except errors as error:
             raise TriageError(f"{source.name} is an incomplete or damaged zip. Download or copy it again.") from error
+        if is_workbook:
+            yield from spreadsheet.entries(source, file)
+            return
         members = [info for info in archive.infolist() if info.filename and not info.is_dir()]
         unreadable.refuse_zip(source, [info.filename for info in members])
         source.record_format("zip")

@@ -38,8 +38,6 @@ def pasted(text: str) -> Message:
     source = re.sub(r"\AFrom .*\n", "", text.lstrip())
     if well_known_headers(source) < 2:
         return Message(Kind.SMS, text)
-    if not source.isascii():  # it has been decoded once already, whatever its headers say
-        source = re.sub(r"(?i)(;\s*charset=)\"?[\w-]+\"?", r"\1utf-8", source)
     return parse_mail(source.encode())
 
 

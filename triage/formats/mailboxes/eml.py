@@ -9,7 +9,7 @@ from triage.formats.entries import Entry, Problem
 from triage.formats.input_file import InputFile
 from triage.formats.mail.parsing import well_known_headers
 from triage.formats.mailboxes import header_marks, maildir, proton
-from triage.formats.tables import table
+from triage.formats.tables import delimited
 
 
 def recognises(source: InputFile) -> bool:
@@ -17,7 +17,7 @@ def recognises(source: InputFile) -> bool:
         return True
     # The title lines above a table can pass for a header or two.
     headers = well_known_headers(source.opening)
-    return headers >= 3 or (headers > 0 and "\n" in source.opening.strip() and not table.recognises(source))
+    return headers >= 3 or (headers > 0 and "\n" in source.opening.strip() and not delimited.recognises(source))
 
 
 def read(source: InputFile) -> Iterator[Entry]:
@@ -26,7 +26,7 @@ def read(source: InputFile) -> Iterator[Entry]:
         yield Problem(limits.too_large(source.name))
     elif not source.failure:
         if source.marked_encoding == "utf-16":  # saved from a text editor
-            raw = to_text(raw, "utf-16").encode()
+            raw = to_text(raw).encode()
         raw = raw.removeprefix(BOM_UTF8)
         said, labels = header_marks.read(raw)
         arrived = maildir.arrival(source)

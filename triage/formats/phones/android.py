@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from triage.formats.charsets import to_text
 from triage.formats.dates import parse_date
 from triage.formats.entries import Entry, Skipped
 from triage.formats.senders import name_and_address
@@ -10,7 +11,7 @@ from triage.message import Kind, Message, clean_text
 Fields = Mapping[str, object]
 
 LEFT_OUT_BY_BOX = {"2": "sent", "3": "draft", "4": "sent", "5": "sent", "6": "sent"}  # 4 to 6 are on their way out
-_SENDER = "137"
+SENDER = "137"
 
 
 def _value(fields: Fields, *names: str) -> str:
@@ -19,8 +20,12 @@ def _value(fields: Fields, *names: str) -> str:
 
 
 def entry(fields: Fields, parts: Iterable[Fields], addresses: Iterable[Fields], where: str) -> Entry:
-    texts = (_value(part, "text") for part in parts if _value(part, "ct").lower().startswith("text/plain"))
+    texts = (
+        _value(part, "text") for part in parts if _value(part, "ct", "contentType").lower().startswith("text/plain")
+    )
     text, subject = _value(fields, "body") or "\n".join(filter(None, texts)), _value(fields, "subject", "sub")
+    if subject and max(subject) <= "\xff":  # Android keeps an MMS subject's bytes as if they were Latin-1
+        subject = to_text(subject.encode("latin-1"), "latin-1")
     if not (text or subject):
         return Skipped("message with no text", where)
 
@@ -28,10 +33,10 @@ def entry(fields: Fields, parts: Iterable[Fields], addresses: Iterable[Fields], 
     if "~" in address:  # a group: these are the addresses and names of all its members
         address = name = ""
     for party in addresses:
-        if _value(party, "type").strip() == _SENDER and _value(party, "address") != "insert-address-token":
+        if _value(party, "type").strip() == SENDER and _value(party, "address") != "insert-address-token":
             address, name = _value(party, "address"), _value(party, "__display_name", "display_name") or name
     date = parse_date(_value(fields, "date"))
-    left_out = LEFT_OUT_BY_BOX.get(_value(fields, "msg_box", "type").strip())
+    left_out = LEFT_OUT_BY_BOX.get(_value(fields, "msg_box", "messageBox", "type").strip())
     return Message(
         Kind.SMS, clean_text(text), name_and_address(name, address), clean_text(subject) or None, date, None, left_out
     )

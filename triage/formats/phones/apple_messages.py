@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING
 
 from triage.errors import TriageError
 from triage.files import temporary_folder
+from triage.formats.charsets import to_text
 from triage.formats.dates import from_unix
 from triage.formats.entries import Entry, Skipped
 from triage.formats.input_file import InputFile
@@ -42,9 +44,9 @@ def read(source: InputFile) -> Iterator[Entry]:
         try:
             with closing(sqlite3.connect(copy, check_same_thread=False)) as database:
                 database.row_factory = sqlite3.Row
-                database.text_factory = lambda text: text.decode(errors="replace")
+                database.text_factory = partial(to_text, declared="utf-8")
                 yield from _entries(database, source)
-        except (sqlite3.Error, UnicodeDecodeError) as error:  # the second, when its complaint quotes the damage
+        except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite's message may quote invalid bytes
             raise TriageError(
                 f"{source.name} is a damaged database ({error}). Quit Messages and copy it again."
             ) from error
@@ -104,4 +106,4 @@ def archived_text(archive: object) -> str:
     if not found:
         return ""
     length = int.from_bytes(found[1] or found[2] or found[3], "little")
-    return archive[found.end() : found.end() + length].decode(errors="replace")
+    return to_text(archive[found.end() : found.end() + length], "utf-8")

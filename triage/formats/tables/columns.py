@@ -28,6 +28,7 @@ _NAMES = {
     "direction": "direction, type, message type, folder, box, is from me",
     "deleted": "deleted date",
     "kind": "kind",
+    "category": "category, kategorie, categorie, categoria, tag",
     "guess": "verdict, prediction, predicted, predicted label",
 }
 NAMES = {role: names.split(", ") for role, names in _NAMES.items()}
@@ -40,6 +41,7 @@ _SYNONYMS = dict.fromkeys(("smishing", "phishing", "phishing email", "scam"), La
 _SYNONYMS |= dict.fromkeys(("legit", "legitimate", "no spam", "safe email"), Label.HAM)
 _BLANKS = ("", "null", "none", "na", "n/a", "#n/a", "nan", "-", "?", "(unknown)", "unsure", "unlabelled", "unlabeled")
 _TITLE_ROWS = 30
+THUNDERBIRD_COLUMNS = ["subject", "from", "to", "date", "attachment", "body"]
 
 
 def is_blank(cell: str) -> bool:
@@ -156,7 +158,7 @@ class Layout:
         return earliness, known, bool(self.holding(_worded_label, 0.6)), self.evenness >= 0.9
 
     def is_surely_messages(self) -> bool:
-        """Say whether the content alone, with no ".csv" to vouch for it, is a table of messages."""
+        """Say whether the content alone, whatever the file's name, shows that it is a table of messages."""
         has_text_name, known, has_labels, is_even = self.confidence()
         if has_labels:
             return len(self.body) > 1 or bool(self.header) or self.dialect.separator == "\t"
@@ -166,17 +168,20 @@ class Layout:
 
 
 def find_layout(sample: str) -> Layout:
-    layouts = [_layout(dialect, sample_rows(sample, dialect)) for dialect in dialects(sample)]
+    layouts = [layout_of(dialect, sample_rows(sample, dialect)) for dialect in dialects(sample)]
     return max(layouts, key=Layout.confidence)
 
 
-def _layout(dialect: Dialect, sample: list[Row]) -> Layout:
+def layout_of(dialect: Dialect, sample: list[Row]) -> Layout:
     sample = sample[1:] if sample and sample[0].cells[0].startswith("sep=") else sample
     if (place := _named_header(sample)) is not None:
         header, body = sample[place].cells, sample[place + 1 :]
         return Layout(dialect, header, body, len(header), usual_width(body)[1], sample[place].line)
     width, evenness = usual_width(sample)
     layout = Layout(dialect, [], sample, width, evenness)
+    if _is_thunderbird_export(layout):
+        layout.names = [*THUNDERBIRD_COLUMNS, *[""] * width][: layout.width]
+        return layout
     # A header in words that we do not know, or a title, shows by not fitting the columns below it.
     tests = (_worded_label, _is_date, _is_sender)
     typed = [(column, test) for test in tests for column in layout.holding(test, 0.6)] if width > 1 else []
@@ -195,6 +200,14 @@ def _layout(dialect: Dialect, sample: list[Row]) -> Layout:
     above = sample[first - 1].cells if first else []
     header = above if len(above) >= width and sum(map(bool, above)) > 1 else []
     return Layout(dialect, header, sample[first:], max(width, len(header)), usual_width(sample[first:])[1])
+
+
+def _is_thunderbird_export(layout: Layout) -> bool:
+    """ImportExportTools writes no header row."""
+    if layout.width < len(THUNDERBIRD_COLUMNS) or not layout.body or not _is_date("".join(layout.body[0].cells[3:4])):
+        return False
+    has_addresses = all(layout.share(column, lambda cell: "@" in cell) >= 0.6 for column in (1, 2))
+    return has_addresses and layout.share(0, _worded_label) < 0.6
 
 
 def _named_header(sample: list[Row]) -> int | None:

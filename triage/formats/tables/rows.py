@@ -84,7 +84,8 @@ def rows(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
                 taken.clear()
             return
         except csv.Error:
-            # With its quotes in pairs the row is whole, and only has something after a closing quote.
+            # If its quotes pair up, the row is whole and merely has text after a closing quote.
+            # Otherwise only its first line is taken, and the others are read again as rows of their own.
             whole = "".join(taken).count('"') % 2 == 0 and not any(
                 dialect.separator + '"' in line for line in taken[1:]
             )

@@ -1,62 +1,23 @@
-"""CSV and TSV tables of messages: spreadsheets, the UCI collection, iMazing, and our own export."""
+"""A table's rows as messages, whether they come from a CSV file or a spreadsheet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import dropwhile
-from typing import Literal, TextIO
+from typing import Literal
 
-from triage.errors import TriageError
-from triage.formats import limits
+from triage.formats import marks
 from triage.formats.dates import day_first_readings, parse_date
 from triage.formats.entries import AmbiguousTable, Entry, Problem, ReadOptions, Skipped, TableInfo
-from triage.formats.exporting import CSV_GUARD, CSV_HEADER, CSV_IDENTITY
+from triage.formats.exporting import CSV_HEADER, CSV_IDENTITY, unguarded
 from triage.formats.input_file import InputFile
 from triage.formats.phones import android
 from triage.formats.senders import name_and_address
-from triage.formats.tables.columns import Layout, find_layout, is_blank, label_of, plain_word
-from triage.formats.tables.rows import Row, rows
+from triage.formats.tables.columns import THUNDERBIRD_COLUMNS, Layout, is_blank, label_of, plain_word
+from triage.formats.tables.rows import Row
 from triage.message import Identity, Kind, Message, clean_text
 
-_SUFFIXES = (".csv", ".tsv", ".tab")
 _SHOWN_ROWS = 8
 _LEFT_OUT = dict.fromkeys(("outgoing", "out", "sent", "outbox", "outbound"), "sent") | {"draft": "draft"}
-
-
-def recognises(source: InputFile) -> bool:
-    if source.is_binary:
-        return False
-    is_picked = source.alone and source.findings.picks.text is not None
-    return is_picked or source.suffix in _SUFFIXES or find_layout(source.opening[:8192]).is_surely_messages()
-
-
-def read(source: InputFile) -> Iterator[Entry]:
-    with source.text_file() as file:
-        layout = find_layout("".join(_take(_lines(file, source), limits.MB)))
-        if not (source.alone or layout.is_surely_messages()):
-            raise source.unknown()  # such as the address book in a Takeout archive
-        if not layout.body:
-            refusal = f"{source.name} has a header but no rows of messages. Export it again."
-            raise TriageError(refusal) if source.alone else source.unknown()
-        table = _Table(source, file, layout)
-        source.record_format("iMazing CSV" if "chat session" in layout.names else "table")
-        yield from table.entries()
-
-
-def _lines(file: TextIO, source: InputFile) -> Iterator[str]:
-    file.seek(0)
-    line = file.readline(limits.MESSAGE_BYTES).removeprefix("\ufeff")
-    while line:
-        if len(line) >= limits.MESSAGE_BYTES - 1:
-            raise TriageError(f"{limits.too_large(f'A line of {source.name}')} So was the rest of the file.")
-        yield line
-        line = file.readline(limits.MESSAGE_BYTES)
-
-
-def _take(lines: Iterator[str], size: int) -> Iterator[str]:
-    for line in lines:
-        yield line[:size]
-        if (size := size - len(line)) < 0:
-            return
 
 
 def _cell(row: Row, column: int | None) -> str:
@@ -68,9 +29,17 @@ def _is_total(row: Row) -> bool:
     return first in ("Total", "TOTAL", "Sum") and bool(re.fullmatch(r"[\d.,\s]+", "".join(others)))
 
 
-class _Table:
-    def __init__(self, source: InputFile, file: TextIO, layout: Layout) -> None:
-        self.source, self.file, self.layout = source, file, layout
+def _without_repeated_headers(text: str, subject: str) -> str:
+    """ImportExportTools starts each body with the subject, sender and date again, in the user's language."""
+    head, *rest = re.split(r"\n[ \r]*\n", text.lstrip(), maxsplit=1)
+    first_label, _, after = head.partition(":")
+    repeats = len(first_label) < 30 and after.lstrip().startswith(subject[:20]) and "@" in after
+    return "".join(rest).strip() if repeats else text
+
+
+class Table:
+    def __init__(self, source: InputFile, name: str, layout: Layout, all_rows: Callable[[], Iterator[Row]]) -> None:
+        self.source, self.name, self.layout, self._all_rows = source, name, layout, all_rows
         self.is_ours = tuple(layout.header[: len(CSV_HEADER)]) == CSV_HEADER
         has_identities = self.is_ours and CSV_IDENTITY in layout.header
         self.identity_column = layout.header.index(CSV_IDENTITY) if has_identities else None
@@ -78,7 +47,7 @@ class _Table:
             clean_text("".join(layout.header[column : column + 1])).strip() or f"Column {column + 1}"
             for column in range(layout.width)
         )
-        self.misread: dict[str, tuple[int, str, int]] = {}  # for labels and dates: first line, its value, how many
+        self.misread: dict[str, tuple[int, str, int]] = {}  # for each kind of fault: first line, its value, how many
         picks = source.findings.picks
         self.columns = self._find_columns(picks.day_first) if picks.text is None else picks
         for column in self.columns[:4]:
@@ -89,7 +58,7 @@ class _Table:
         source.findings.table = self._info(self.columns)
         self.extras = {
             role: next((column for column in layout.named(role) if column not in self.columns[:4]), None)
-            for role in ("name", "time", "subject", "direction", "deleted", "kind")
+            for role in ("name", "time", "subject", "direction", "deleted", "kind", "category")
         }
 
     def _info(self, columns: ReadOptions) -> TableInfo:
@@ -99,7 +68,7 @@ class _Table:
 
     def _ambiguous(self, cause: str, columns: ReadOptions, about: Literal["columns", "dates"]) -> AmbiguousTable:
         self.source.findings.table = self._info(columns)
-        return AmbiguousTable(f"{self.source.name} {cause}", self.source.findings.table, about)
+        return AmbiguousTable(f"{self.name} {cause}", self.source.findings.table, about)
 
     def _find_columns(self, day_first: bool | None) -> ReadOptions:
         layout = self.layout
@@ -150,10 +119,10 @@ class _Table:
 
     def _rows(self) -> Iterator[Row]:
         start = self.layout.body[0].line
-        return dropwhile(lambda row: row.line < start, rows(_lines(self.file, self.source), self.layout.dialect))
+        return dropwhile(lambda row: row.line < start, self._all_rows())
 
     def entries(self) -> Iterator[Entry]:
-        name, header, text_column = self.source.name, self.layout.header, self.columns.text or 0
+        name, header, text_column = self.name, self.layout.header, self.columns.text or 0
         # An unquoted separator in the last column spills the text into columns that have no name.
         spills = not any(header[text_column + 1 :]) if header else text_column == self.layout.width - 1
         # Where a spreadsheet has made columns of the spill, as in Kaggle's file, it split at commas.
@@ -161,9 +130,7 @@ class _Table:
         separator = ("," if len(header) > text_column + 1 else dialect.separator) + " " * dialect.padded
         for row in self._rows():
             if row.unclosed:
-                yield Problem(
-                    f"Line {row.line} of {name} opens a quote and never closes it, so its text may be cut short."
-                )
+                self._note("quote", row, '"')
             text = _cell(row, text_column)
             if spills and len(row.cells) > text_column + 1:
                 last = max((column for column, cell in enumerate(row.cells) if cell.strip()), default=0)
@@ -174,11 +141,19 @@ class _Table:
                 yield self._entry(row, text)
             elif any(map(str.strip, row.cells)):
                 yield Skipped("row with no text", f"line {row.line} of {name}")
+        yield from self._problems()
+
+    def _problems(self) -> Iterator[Problem]:
         for what, (line, value, count) in self.misread.items():
+            if what == "quote":
+                more = f" So do {count - 1:,} more." if count > 1 else ""
+                cause = "opens a quote and never closes it, so its text may be cut short"
+                yield Problem(f"Line {line} of {self.name} {cause}.{more}")
+                continue
             expected = "neither spam nor ham" if what == "label" else "not a date that Triage can read"
             kept = "That message was" if count == 1 else f"{count:,} such messages were"
             yield Problem(
-                f"The {what} {value[:40]!r} on line {line} of {name} is {expected}. {kept} kept with no {what}.",
+                f"The {what} {value[:40]!r} on line {line} of {self.name} is {expected}. {kept} kept with no {what}.",
                 is_about_tags=what == "label",
             )
 
@@ -187,12 +162,10 @@ class _Table:
         extra = {role: _cell(row, column) for role, column in self.extras.items() if column is not None}
         direction = plain_word(extra["direction"][:30]) if "direction" in extra else ""
         if direction == "notification" and "chat session" in names:
-            return Skipped("group notice", f"line {row.line} of {self.source.name}")
+            return Skipped("group notice", f"line {row.line} of {self.name}")
 
         label, when = _cell(row, columns.label)[:200], _cell(row, columns.date)
-        imported_label = label_of(label)
-        if label and not imported_label:
-            self._note("label", row, label)
+        said, tags = self._label(row, label)
         date = None
         if when:
             if extra.get("time") and ":" not in when:
@@ -202,24 +175,42 @@ class _Table:
 
         sender, subject = _cell(row, columns.sender), extra.get("subject", "")
         if self.is_ours:
-            sender, subject, text = (cell.removeprefix(CSV_GUARD) for cell in (sender, subject, text))
+            is_current = self.identity_column is not None
+            overflow = row.cells[len(self.layout.header) :] if is_current else []
+            sender, subject = unguarded(sender, is_current), unguarded(subject, is_current)
+            text = "".join(unguarded(cell, is_current) for cell in (text, *overflow))
         elif sender or extra:
             address, known_as = ("" if is_blank(cell) else cell for cell in (sender, extra.get("name", "")))
             sender, subject = name_and_address(known_as, address) or "", "" if subject == "null" else subject.strip()
+        if names[: len(THUNDERBIRD_COLUMNS)] == THUNDERBIRD_COLUMNS and not self.layout.header:
+            text = _without_repeated_headers(text, subject)
         kind = self._kind(extra, sender)
-        left_out = self._left_out(direction, extra) if extra else None
+        left_out = said.left_out or (self._left_out(direction, extra) if extra else None)
+        if not is_blank(category := extra.get("category", "")):
+            tags = (clean_text(category[:200]).strip(),)
         texts = clean_text(text), clean_text(sender) or None, clean_text(subject) or None
         identity = Identity.parse(_cell(row, self.identity_column)) if self.is_ours else None
-        tags = () if imported_label or is_blank(label) else (clean_text(label).strip(),)
-        name = self.source.name
-        return Message(kind, *texts, date, imported_label, left_out, tags=tags, table=name, identity=identity)
+        return Message(kind, *texts, date, said.imported_label, left_out, tags=tags, table=self.name, identity=identity)
+
+    def _label(self, row: Row, cell: str) -> tuple[marks.Marks, tuple[str, ...]]:
+        """Return what a label cell marks, or else the tag that it gives."""
+        if label := label_of(cell):
+            return marks.Marks(label), ()
+        if is_blank(cell):
+            return marks.UNMARKED, ()
+        value = clean_text(cell).strip()
+        if (said := self.source.findings.folders.row_label(value)) is not None:
+            return said, (value,) if said == marks.UNMARKED else ()
+        self._note("label", row, value)
+        return marks.UNMARKED, (value,)
 
     def _kind(self, extra: dict[str, str], sender: str) -> Kind:
         if (stated := extra.get("kind", "").strip().lower()) in ("sms", "email"):
             return Kind(stated)
         names = self.layout.names
         has_mail_columns = "subject" in extra and "chat session" not in names and "address" not in names
-        return Kind.EMAIL if "email text" in names or (has_mail_columns and ("@" in sender or not sender)) else Kind.SMS
+        is_from_mail = "@" in sender or not sender or sender.rpartition("<")[2].lower().startswith("/o=")  # Exchange
+        return Kind.EMAIL if "email text" in names or (has_mail_columns and is_from_mail) else Kind.SMS
 
     def _left_out(self, direction: str, extra: dict[str, str]) -> str | None:
         names = self.layout.names
