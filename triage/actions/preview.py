@@ -25,17 +25,19 @@ class Preview(NamedTuple):
     has_junk_folder: bool = False
     table: TableInfo | None = None
     error: TriageError | None = None
+    tags: Counter[str] | None = None
 
 
 def preview(engine: Engine, path: Path, columns: ReadOptions | None = None) -> Preview:
     reading, marks, is_whole, problem = engine.read(path, columns), Counter[Label | None](), True, None
-    size = 0
+    size, tags = 0, Counter[str]()
     try:
         for entry in reading:
             if isinstance(entry, Problem):
                 problem = problem or TriageError(entry.text)
             elif not isinstance(entry, Skipped) and not (message := formats.decode(entry)).left_out:
                 marks[message.imported_label] += 1
+                tags.update(message.tags)
                 size += len(message.raw or message.text)
             if marks.total() > _PREVIEWED_MESSAGES or size > _PREVIEWED_BYTES:
                 is_whole = False
@@ -48,5 +50,5 @@ def preview(engine: Engine, path: Path, columns: ReadOptions | None = None) -> P
     error_if_empty = None if marks else problem or TriageError(f"{path.name} holds no messages that you received.")
     counts = marks.total(), marks[Label.SPAM], marks[Label.HAM]
     return Preview(
-        path, tuple(reading.formats), *counts, is_whole, reading.has_junk_folder, reading.table, error_if_empty
+        path, tuple(reading.formats), *counts, is_whole, reading.has_junk_folder, reading.table, error_if_empty, tags
     )

@@ -1,5 +1,6 @@
 """Shows what some files hold, and asks how to label it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from triage.formats import ReadOptions
 from triage.message import Label, clean_text
 from triage.ui import phrases
 from triage.ui.background import SerialWorker
+from triage.ui.categories.import_offer import ImportOffer
 from triage.ui.dialogs.boxes import Dialog
 from triage.ui.dialogs.column_picker import ColumnPicker
 from triage.ui.widgets.basic import STRETCH, Text, column, row, scrolling
@@ -24,7 +26,14 @@ from triage.ui.widgets.basic import STRETCH, Text, column, row, scrolling
 class ImportDialog(Dialog):
     requested = Signal(object)
 
-    def __init__(self, parent: QWidget, engine: Engine, worker: SerialWorker, paths: Sequence[Path]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        engine: Engine,
+        worker: SerialWorker,
+        paths: Sequence[Path],
+        category_names: Sequence[str] = (),
+    ) -> None:
         super().__init__(parent, "Import", 34, 20)
         self._engine, self._worker, self._paths = engine, worker, paths
         self._previews: dict[int, Preview] = {}
@@ -47,6 +56,7 @@ class ImportDialog(Dialog):
         self.none = QRadioButton("&No labels: I will answer questions")
         self.marks.setChecked(True)
         self.marks.toggled.connect(self.rest_is_ham.setEnabled)
+        self.categories = ImportOffer(category_names)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.start = self.buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
         self.start.setDefault(True)
@@ -56,7 +66,16 @@ class ImportDialog(Dialog):
 
         question = Text("How should these messages be labelled?", "strong")
         choices = self.marks, row(self.rest_is_ham, margins=(24, 0, 0, 0)), self.all_spam, self.all_ham, self.none
-        form = column(self.files, self.problem, self.picker, question, column(*choices, spacing=4), STRETCH, spacing=12)
+        form = column(
+            self.files,
+            self.problem,
+            self.picker,
+            question,
+            column(*choices, spacing=4),
+            self.categories,
+            STRETCH,
+            spacing=12,
+        )
         self.setLayout(column(scrolling(form, "Import"), self.buttons, spacing=12, margins=(18, 18, 18, 14)))
         for place in range(len(paths)):
             self._look(place)
@@ -91,6 +110,7 @@ class ImportDialog(Dialog):
             self.resize(self.width(), max(self.height(), wanted))
         # A long mailbox may have its spam further on.
         self.rest_is_ham.setHidden(not any(one.has_junk_folder or "Gmail Takeout" in one.formats for one in previews))
+        self.categories.show_tags(sum((one.tags for one in previews if one.tags), Counter()))
         self.start.setEnabled(len(previews) == len(self._paths) and any(one.error is None for one in previews))
 
     def _pick_columns(self, columns: ReadOptions) -> None:
@@ -105,7 +125,10 @@ class ImportDialog(Dialog):
             how = Labelling(
                 False, Label.SPAM if self.all_spam.isChecked() else Label.HAM if self.all_ham.isChecked() else None
             )
-        self.requested.emit([Request(path, how, self._columns.get(place)) for place, path in enumerate(self._paths)])
+        filing = self.categories.filing()
+        self.requested.emit(
+            [Request(path, how, self._columns.get(place), filing=filing) for place, path in enumerate(self._paths)]
+        )
         self.accept()
 
     def _close(self) -> None:
