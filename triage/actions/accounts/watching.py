@@ -77,13 +77,17 @@ class Watcher:
     ) -> None:
         self._engine, self._account_id = engine, account_id
         self._moves_spam, self._on_event, self._on_progress = moves_spam, on_event, progress
-        self._stopped = threading.Event()
+        self._stopped, self._woken = threading.Event(), threading.Event()
         self._mark: _Mark | None = None
         self._held_before_tidy: int | None = None
         self._failures = 0
 
     def stop(self) -> None:
         self._stopped.set()
+        self.wake()
+
+    def wake(self) -> None:
+        self._woken.set()
 
     def run(self) -> None:
         while not self._is_stopped():
@@ -122,8 +126,10 @@ class Watcher:
 
     def _rest(self, seconds: float) -> None:
         until = time.time() + seconds  # by the wall clock, so that waking from sleep ends it
+        self._woken.clear()
         while not self._is_stopped() and (left := until - time.time()) > 0:
-            self._stopped.wait(min(left, 1))
+            if self._woken.wait(min(left, 1)):
+                return
 
     def _pass(self, connection: Connection) -> bool:
         """Sync, and perhaps move. Return false if the account's login has changed."""
@@ -191,17 +197,24 @@ class Watchers:
     def is_running(self) -> bool:
         return any(thread.is_alive() for _, thread in self._started.values())
 
-    def watch(self, accounts: Iterable[Account]) -> None:
-        """Watch these accounts and no others. A watcher that has given up stays so until `restart`."""
+    def watch(self, accounts: Iterable[Account], *, starts_new: bool = True) -> None:
+        """Watch these accounts and no others. A watcher that has given up stays so until `revive`."""
         ids = {account.id for account in accounts}
         for account_id in self._started.keys() - ids:
             self._started.pop(account_id)[0].stop()
-        for account_id in ids - self._started.keys():
-            self.restart(account_id)
+        for account_id in ids - self._started.keys() if starts_new else ():
+            self._start(account_id)
 
-    def restart(self, account_id: int) -> None:
+    def revive(self, account_id: int) -> None:
+        """Have a watcher try again now, if it has given up or is waiting to."""
         if account_id in self._started:
-            self._started[account_id][0].stop()
+            watcher, thread = self._started[account_id]
+            if thread.is_alive():
+                watcher.wake()
+            else:
+                self._start(account_id)
+
+    def _start(self, account_id: int) -> None:
         on_event = partial(self._on_event, account_id)
         watcher = Watcher(self._engine, account_id, self._moves_spam, on_event, self._progress)
         self._started[account_id] = (
