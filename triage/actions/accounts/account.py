@@ -31,7 +31,6 @@ class Settings:
     newest: int = DEFAULT_NEWEST  # how many mails of each folder a first sync fetches
     moves_new_spam: bool = False  # while the window is open
     chosen_folders: dict[str, str] = field(default_factory=dict)  # by role; an empty name means none
-    category_folders: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Compare a folder's UIDs with those last seen: what has left it, and what is to be downloaded."""
 
+from collections.abc import Sequence
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses
 from typing import NamedTuple
@@ -36,16 +37,18 @@ class Listing(NamedTuple):
 
 
 def read(
-    connection: Connection, account: Account, folder: SyncedFolder, *, is_all_mail: bool = False
+    connection: Connection, account: Account, folder: SyncedFolder, other_labels: Sequence[str] | None = None
 ) -> Listing | None:
-    """List a folder, unless it has not changed."""
+    """List a folder, unless it has not changed. For Gmail's All Mail, give the other labels that are synced."""
     state = connection.examine(folder.name)
-    tied = account.settings.category_folders if is_all_mail else {}
     # With other settings, the same folder gives another listing.
-    marker = (on_server := connection.change_marker(state)) and repr((on_server, account.settings.newest, sorted(tied)))
+    on_server = connection.change_marker(state)
+    marker = on_server and repr((on_server, account.settings.newest, other_labels))
     if marker and (marker, state.uidvalidity) == (folder.marker, folder.uidvalidity):
         return None
-    uids = [] if not state.size else connection.archived_uids(tied) if is_all_mail else connection.uids()
+    uids = (
+        [] if not state.size else connection.uids() if other_labels is None else connection.archived_uids(other_labels)
+    )
     flagged = connection.answered_or_flagged() if uids and folder.role in (Role.INBOX, Role.CATEGORY) else []
     return Listing(folder, state.uidvalidity, marker, uids, set(flagged))
 

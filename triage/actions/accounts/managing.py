@@ -1,5 +1,6 @@
 """Add, change and remove accounts."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from triage.engine.core import Engine
 from triage.progress import no_progress
 from triage.store import places, sources
 from triage.store.accounts import accounts as stored
+from triage.store.categories import categories
 
 
 class Added(NamedTuple):
@@ -55,7 +57,7 @@ def add(
         raise SignInNeeded("The password is empty.")
     with Connection.open(login, secret) as connection:
         on_server = connection.folders()
-    folders.check_exist(settings, [folder.name for folder in on_server if folder.name != INBOX])
+    folders.check_usable(settings, [folder.name for folder in on_server if folder.name != INBOX])
     # The secret is saved first, so that a watcher never meets the account without it.
     credentials.set_password_command(login, password_command)
     is_saved = bool(password_command) or credentials.remember(login, connection.secret)
@@ -78,6 +80,17 @@ def folder_choice(engine: Engine, account: Account) -> FolderChoice:
 def change(engine: Engine, account: Account, settings: Settings) -> None:
     """Save settings, which the next sync follows."""
     with saved.writing(engine, account) as transaction:
+        stored.change(transaction, account.id, settings=saved.as_json(settings))
+
+
+def choose_folders(
+    engine: Engine, account: Account, choice: FolderChoice, settings: Settings, ties: Mapping[str, str | None]
+) -> None:
+    """Save settings, and tie folders to the categories of these names, which are made if need be. None unties."""
+    folders.check_usable(settings, choice.names, [folder for folder, name in ties.items() if name])
+    with saved.writing(engine, account) as transaction:
+        ids = {folder: categories.find_or_add(transaction, name).id if name else None for folder, name in ties.items()}
+        stored.tie(transaction, account.id, ids)
         stored.change(transaction, account.id, settings=saved.as_json(settings))
 
 

@@ -16,6 +16,7 @@ from triage.store.accounts import accounts as stored
 from triage.store.accounts import copies
 from triage.store.accounts.accounts import Role, SyncedFolder
 from triage.store.bulk import Ids
+from triage.store.categories import filing
 from triage.store.messages import Listing
 
 
@@ -41,6 +42,7 @@ def plan(engine: Engine, snapshot: Snapshot, account_id: int | None = None) -> l
             if junk:
                 steps += _steps(transaction, junk, inbox, table.ids[table.is_user_label & (table.labels < 0)])
                 steps += _steps(transaction, inbox, junk, table.ids[snapshot.sorted_as > 0])
+            steps += _filing_steps(transaction, snapshot, inbox, junk)
     return steps
 
 
@@ -59,9 +61,38 @@ def listings(engine: Engine, steps: Iterable[Step]) -> dict[int, Listing]:
 def _inboxes_and_junk(
     transaction: Transaction, account_id: int | None = None
 ) -> list[tuple[SyncedFolder, SyncedFolder | None]]:
-    folders = [one for one in stored.folders(transaction, account_id).values() if one.uidvalidity is not None]
+    folders = _available(transaction, account_id)
     junk = {folder.account_id: folder for folder in folders if folder.role is Role.JUNK}
     return [(folder, junk.get(folder.account_id)) for folder in folders if folder.role is Role.INBOX]
+
+
+def _filing_steps(
+    transaction: Transaction, snapshot: Snapshot, inbox: SyncedFolder, junk: SyncedFolder | None
+) -> list[Step]:
+    """File the inbox's mail whose category is sure. Only the user's own word moves mail out of a tied folder."""
+    ties, table, steps = filing.tags(transaction, inbox.account_id), snapshot.table, []
+    tied = [one for one in _available(transaction, inbox.account_id) if one.role is Role.CATEGORY and one.name in ties]
+    if not tied:
+        return []
+    is_spam, scores = snapshot.sorted_as > 0, snapshot.scores
+    # Filing would vouch for a forged receipt, so a guess counts only for mail that does not lean to spam.
+    is_doubtful = scores.has_support & (scores.log_odds > 0) & (table.labels == 0) & (table.categories.filed <= 0)
+    category_ids = np.where(is_spam | is_doubtful, 0, snapshot.categories.surely_in)
+    for category_id, target in {ties[folder.name]: folder for folder in tied}.items():
+        homes = [folder for folder in tied if ties[folder.name] == category_id]
+        is_home = table.mask(np.unique(copies.present(transaction, [folder.id for folder in homes]).message_ids))
+        belongs = (category_ids == category_id) & ~is_home
+        steps += _steps(transaction, inbox, target, table.ids[belongs])
+        if len(refiled := table.ids[belongs & table.categories.is_filed_by_user]):
+            steps += [step for source in tied for step in _steps(transaction, source, target, refiled)]
+    if junk:
+        marked = table.ids[is_spam & table.is_user_label & (table.labels > 0)]
+        steps += [step for source in tied for step in _steps(transaction, source, junk, marked)]
+    return steps
+
+
+def _available(transaction: Transaction, account_id: int | None) -> list[SyncedFolder]:
+    return [folder for folder in stored.folders(transaction, account_id).values() if folder.uidvalidity is not None]
 
 
 def _steps(transaction: Transaction, source: SyncedFolder, target: SyncedFolder, message_ids: Ids) -> list[Step]:

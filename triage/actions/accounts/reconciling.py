@@ -9,18 +9,17 @@ from collections.abc import Callable, Iterable
 
 from sqlalchemy import Connection as Transaction
 
+from triage.actions.accounts import placing
 from triage.message import Label
-from triage.store import labels, places
+from triage.store import labels
 from triage.store.accounts import accounts as stored
 from triage.store.accounts import copies, journal
 from triage.store.accounts.accounts import Role, SyncedFolder
 from triage.store.accounts.copies import Copy
 from triage.store.accounts.journal import Move, State
-from triage.store.places import Origin, Place
+from triage.store.categories import categories, filing
 
 GRACE_SECONDS = 30  # a command may still reach the server after its sender was killed
-
-_ROLES_IN_ORDER = list(Role)
 
 
 class Reconciler:
@@ -35,16 +34,17 @@ class Reconciler:
         self._changed_moves: list[Move] = []
         self._failed_moves: list[Move] = []
         self._taught: dict[int, Label] = {}
+        self._filed: dict[int, int | None] = {}
         self._is_complete = False
 
     def settle(self, message_ids: Iterable[int]) -> int:
-        """Take in the changes to these messages' copies, and count the labels that the user's moves gave."""
-        groups = _copies_by_message(self._transaction, self._folders, message_ids)
+        """Take in the changes to these messages' copies, and count the user's moves that taught something."""
+        groups = placing.copies_by_message(self._transaction, self._folders, message_ids)
         for group in groups.values():
             self._match(group)
         self._save()
-        _put_places(self._transaction, self._account_id, self._folders, groups)
-        return len(self._taught)
+        placing.put(self._transaction, self._account_id, self._folders, groups)
+        return len(self._taught.keys() | self._filed.keys())
 
     def finish(self) -> int:
         """After a whole sync, also give up the moves that did not happen."""
@@ -121,6 +121,8 @@ class Reconciler:
     def _learn(self, message_id: int, source: SyncedFolder, target: SyncedFolder) -> None:
         if Role.JUNK in (source.role, target.role):
             self._taught[message_id] = Label.SPAM if target.role is Role.JUNK else Label.HAM
+        if target.category_id or (source.category_id and target.role is Role.INBOX):
+            self._filed[message_id] = target.category_id
 
     def _save(self) -> None:
         transaction = self._transaction
@@ -133,11 +135,10 @@ class Reconciler:
         for label in set(self._taught.values()):
             ids = [message_id for message_id, taught in self._taught.items() if taught is label]
             labels.give(transaction, ids, label, time.time(), labels.Origin.MAIL_PROGRAM)
-
-
-def write_places(transaction: Transaction, account_id: int, message_ids: Iterable[int]) -> None:
-    folders = stored.folders(transaction, account_id)
-    _put_places(transaction, account_id, folders, _copies_by_message(transaction, folders, message_ids))
+        for category_id in set(self._filed.values()):
+            if category_id is None or category_id in categories.every(transaction):
+                ids = [message_id for message_id, filed in self._filed.items() if filed == category_id]
+                filing.give_unless_filed_since(transaction, ids, category_id, time.time())
 
 
 def _could_come_of(move: Move, copy: Copy) -> bool:
@@ -146,41 +147,3 @@ def _could_come_of(move: Move, copy: Copy) -> bool:
 
 def _is_back(old: Copy, new: Copy) -> bool:
     return new.folder_id == old.folder_id and new.listing > old.listing
-
-
-def _copies_by_message(
-    transaction: Transaction, folders: dict[int, SyncedFolder], message_ids: Iterable[int]
-) -> dict[int, list[Copy]]:
-    groups: dict[int, list[Copy]] = {message_id: [] for message_id in message_ids}
-    for copy in copies.of_messages(transaction, folders, list(groups)) if groups else ():
-        groups[copy.message_id].append(copy)
-    return groups
-
-
-def _put_places(
-    transaction: Transaction, account_id: int, folders: dict[int, SyncedFolder], groups: dict[int, list[Copy]]
-) -> None:
-    """Give each message one place in the account. One that has left the server has no folder, and keeps its label."""
-    found = []
-    for message_id, group in groups.items():
-        here = [copy for copy in group if copy.uid]
-        first = min(here, key=lambda copy: _ROLES_IN_ORDER.index(folders[copy.folder_id].role), default=None)
-        folder, uid = (folders[first.folder_id].name, first.uid or 0) if first else ("", 0)
-        found.append(Place(message_id, folder, uid, *_label_of(group, folders)))
-    if found:
-        places.drop_earlier(transaction, account_id, list(groups), seen_at=0)
-        places.put(transaction, account_id, found, time.time())
-
-
-def _label_of(group: list[Copy], folders: dict[int, SyncedFolder]) -> tuple[Label | None, Origin]:
-    junked = [copy for copy in group if folders[copy.folder_id].role is Role.JUNK]
-    kept = [copy for copy in group if copy not in junked]
-    for copy in kept:
-        is_filed = folders[copy.folder_id].role is not Role.INBOX and not copy.is_moved_by_triage
-        if is_filed or copy.is_answered_or_flagged:
-            return Label.HAM, Origin.MARKED
-    for copy in junked:
-        is_copied_out = any(one.received == copy.received and one.listing > copy.listing for one in kept)
-        if not (copy.is_moved_by_triage or is_copied_out):
-            return Label.SPAM, Origin.MARKED
-    return Label.HAM if any(copy.is_assumed_ham for copy in kept) else None, Origin.ASSUMED

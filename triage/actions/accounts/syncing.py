@@ -9,7 +9,7 @@ from sqlalchemy import Connection as Transaction
 from triage.accounts.connection import Connection
 from triage.accounts.errors import AccountError
 from triage.actions.accounts import account as saved
-from triage.actions.accounts import folders, listing, reconciling
+from triage.actions.accounts import folders, listing, placing
 from triage.actions.accounts.account import Account
 from triage.actions.accounts.downloading import Downloader
 from triage.actions.accounts.reconciling import Reconciler
@@ -97,7 +97,10 @@ def sync(engine: Engine, account: Account, connection: Connection, progress: Pro
     report(f"Syncing {account.address}", 0)
     synced, all_mail = _follow_folders(engine, account, connection)
     stored_folders = [folder for folder in synced if folder.role is not Role.SENT]
-    listings = [listing.read(connection, account, one, is_all_mail=one.name in all_mail) for one in stored_folders]
+    tied = [folder.name for folder in synced if folder.role is Role.CATEGORY]
+    listings = [
+        listing.read(connection, account, one, tied if one.name in all_mail else None) for one in stored_folders
+    ]
     if any(listings):
         with saved.writing(engine, account) as transaction:
             stored.change(transaction, account.id, listings=(number := row.listings + 1))
@@ -144,4 +147,4 @@ def _assume_ham(engine: Engine, account: Account) -> None:
     with saved.writing(engine, account) as transaction:
         for folder in stored.folders(transaction, account.id).values():
             if folder.role is Role.INBOX:
-                reconciling.write_places(transaction, account.id, copies.assume_ham(transaction, folder.id))
+                placing.rewrite(transaction, account.id, copies.assume_ham(transaction, folder.id))

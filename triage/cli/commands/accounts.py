@@ -10,7 +10,7 @@ from triage.accounts.discovery import discover
 from triage.accounts.errors import AccountError
 from triage.accounts.login import STARTTLS_PORT, TLS_PORT, Login, Server, checked_address, read_certificates
 from triage.actions.accounts import account as saved
-from triage.actions.accounts import folders, managing
+from triage.actions.accounts import managing
 from triage.actions.accounts.account import Account, Settings
 from triage.actions.accounts.folders import CHOOSABLE_ROLES, FolderChoice, Role
 from triage.cli import account_support, printing
@@ -38,6 +38,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     settings = parser.add_argument_group("for add and set")
     for role in CHOOSABLE_ROLES:
         settings.add_argument(f"--{role}", metavar="FOLDER", help=f"the {role.title()} folder, or '' for none")
+    settings.add_argument(
+        "--tie",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("FOLDER", "CATEGORY"),
+        help="sync a folder as a category, and let tidy file mail there; none unties it",
+    )
     settings.add_argument(
         "--newest", type=positive, metavar="N", help=f"mails of each folder (default: {saved.DEFAULT_NEWEST})"
     )
@@ -79,6 +87,10 @@ def _add(engine: Engine, options: Namespace) -> None:
     added = managing.add(engine, login, secret, options.password_command, settings)
     if not added.is_secret_saved:
         tell("This computer has no keyring, so Triage will ask each time. Or add the account with --password-command.")
+    if options.tie:
+        managing.choose_folders(engine, added.account, added.folders, settings, _ties(options))
+    elif added.folders.own and not earlier:
+        tell(f"Your own folders can teach categories: triage accounts set {address} --tie FOLDER CATEGORY")
     if Role.JUNK not in added.folders.by_role and options.junk is None:
         _ask_for_junk(engine, added.account, added.folders)
     tell(f"Saved {address}. Fetch its mail with: triage sync")
@@ -118,8 +130,7 @@ def _ask_for_junk(engine: Engine, account: Account, choice: FolderChoice) -> Non
     tell(f"No Junk folder was found among: {', '.join(choice.names)}.")
     if sys.stdin.isatty() and (name := input("Which one holds spam? Leave it empty for none: ").strip()):
         settings = replace(account.settings, chosen_folders=account.settings.chosen_folders | {Role.JUNK.value: name})
-        folders.check_exist(settings, choice.names)
-        managing.change(engine, account, settings)
+        managing.choose_folders(engine, account, choice, settings, {})
     else:
         tell(f"Choose it with: triage accounts set {account.address} --junk FOLDER")
 
@@ -128,11 +139,20 @@ def _set(engine: Engine, account: Account, options: Namespace) -> None:
     if not credentials.has_secret(account.login):
         credentials.hold(account.login, account_support.ask_secret(account.login))
     settings = _settings(account.settings, options)
-    choice = managing.folder_choice(engine, replace(account, settings=settings))
-    folders.check_exist(settings, choice.names)
-    managing.change(engine, account, settings)
+    on_server = managing.folder_choice(engine, account)
+    managing.choose_folders(engine, account, on_server, settings, _ties(options))
+    choice, categories = (
+        managing.folder_choice(engine, saved.current(engine, account.id)),
+        engine.snapshot().categories.by_id,
+    )
     roles = {name: role.value for role, name in choice.by_role.items()}
-    printing.table([{"folder": name, "use": roles.get(name, "")} for name in choice.names], options.json)
+    tied = {name: categories[one].name for name, one in choice.categories.items() if one in categories}
+    rows = [{"folder": name, "role": roles.get(name, ""), "category": tied.get(name, "")} for name in choice.names]
+    printing.table(rows, options.json)
+
+
+def _ties(options: Namespace) -> dict[str, str | None]:
+    return {folder: None if category.casefold() == "none" else category for folder, category in options.tie}
 
 
 def _settings(settings: Settings, options: Namespace) -> Settings:

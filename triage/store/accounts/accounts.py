@@ -1,6 +1,6 @@
 """The accounts, their folders, and the people whom their user has written to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 from triage.store import meta
 from triage.store.accounts.schema import account_folders, accounts, correspondents
 from triage.store.bulk import Ids, SomeIds, among, insert_rows, integer_columns
+from triage.store.categories.schema import source_tags
 from triage.store.meta import Change
 from triage.store.schema import messages
 
@@ -83,6 +84,14 @@ def change_folder(connection: Connection, folder_id: int, **values: object) -> N
 
 def remove_folder(connection: Connection, folder_id: int) -> None:
     connection.execute(delete(account_folders).where(account_folders.c.id == folder_id))
+    meta.bump(connection, Change.ACCOUNTS)
+
+
+def tie(connection: Connection, account_id: int, category_ids: Mapping[str, int | None]) -> None:
+    """Tie folders to categories, or with None untie them. `filing.tags` reads the ties, which follow merges."""
+    theirs = (source_tags.c.source_id == account_id) & source_tags.c.tag.in_(list(category_ids))
+    connection.execute(delete(source_tags).where(theirs))
+    insert_rows(connection, insert(source_tags), [(account_id, *pair) for pair in category_ids.items() if pair[1]])
     meta.bump(connection, Change.ACCOUNTS)
 
 

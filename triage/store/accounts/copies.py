@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
 
 from triage.store.accounts.schema import copies
 from triage.store.bulk import Ids, SomeIds, among, insert_rows, integer_columns
@@ -76,6 +76,11 @@ def assume_ham(connection: Connection, folder_id: int) -> list[int]:
 
 def messages_in(connection: Connection, folder_id: int) -> list[int]:
     return list(connection.scalars(select(copies.c.message_id).where(copies.c.folder_id == folder_id, _IS_DOWNLOADED)))
+
+
+def holds_moved_mail(connection: Connection, folder_id: int) -> bool:
+    is_ours = (copies.c.folder_id == folder_id) & _IS_PRESENT & copies.c.is_moved_by_triage
+    return bool(connection.scalar(select(exists().where(is_ours))))
 
 
 def by_id(connection: Connection, ids: SomeIds) -> dict[int, Copy]:

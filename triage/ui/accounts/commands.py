@@ -73,7 +73,7 @@ class AccountCommands(QObject):
         AccountsDialog(self._window, self).open()
 
     def choose_folders(self, account: Account) -> None:
-        dialog = FoldersDialog(self._parent(), self._engine, self._asking, account)
+        dialog = FoldersDialog(self._parent(), self._session, self._asking, account)
         dialog.saved.connect(partial(self.sync, account.id))
         dialog.open()
 
@@ -137,7 +137,7 @@ class AccountCommands(QObject):
             self.added.emit()
             if not added.is_secret_saved:
                 boxes.tell(self._parent(), "The password is not saved", _NO_KEYRING)
-            if Role.JUNK not in added.folders.by_role:
+            if Role.JUNK not in added.folders.by_role or added.folders.own:
                 self.choose_folders(account)
 
     def _show_plan(self, rows: Sequence[StepRow], warning: str = "") -> None:

@@ -67,6 +67,7 @@ class SignInDialog(ServerDialog):
         )
         self.lay_out(*([] if earlier else [Text(_PROMISE, "quiet")]), self._form, self.advice)
         self.address.textEdited.connect(self._forget_server)
+        self.host.textEdited.connect(self._take_typed_server)
         self.method.currentIndexChanged.connect(self._arrange)
         self.security.activated.connect(lambda index: self.port.setValue((TLS_PORT, STARTTLS_PORT)[index]))
         if earlier:
@@ -114,6 +115,10 @@ class SignInDialog(ServerDialog):
 
     def _forget_server(self) -> None:
         self._has_server, self._certificates = False, None
+        self._arrange()
+
+    def _take_typed_server(self) -> None:
+        self._is_from_dns = False
         self._arrange()
 
     def _show_settings(self) -> None:
