@@ -1,6 +1,7 @@
 """Each sample file holds one trap of its format; expected.json says what a right reading gives."""
 
 import json
+from collections import Counter
 
 import pytest
 
@@ -24,4 +25,10 @@ def test_sample_is_read_right_and_left_unchanged(case):
     assert [text for text in case["contains"] if text not in shown] == []
     assert [text for text in case["absent"] if text in shown] == []
     assert labels == case.get("labels", {"spam": 0, "ham": 0})
+    found = {
+        "dates": [message.date and message.date.isoformat() for message in kept],
+        "subjects": [message.subject for message in kept],
+        "kinds": Counter(message.kind for message in kept),
+    }
+    assert found == {name: case.get(name, value) for name, value in found.items()}
     assert snapshot() == before

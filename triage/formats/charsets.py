@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 
 _ASCII = bytes(range(128))
+_ESCAPE = 0x1B  # one byte is much quicker to search for than two
 _FEWEST_TELLING_BYTES = 4
 _BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
@@ -21,7 +22,7 @@ def encoding_of(sample: bytes, declared: str = "") -> str:
     """Return the encoding in which the bytes make sense. The declared one is only a hint, since it is often wrong."""
     hint = _codec_named(declared)
     if sample.isascii():
-        if b"\x1b" not in sample or b"\x1b$" not in sample or "2022" in (hint or ""):  # ESC $ opens 7-bit Japanese
+        if _ESCAPE not in sample or b"\x1b$" not in sample or "2022" in (hint or ""):  # ESC $ opens 7-bit Japanese
             return hint or "utf-8"
     elif marked := marked_encoding(sample):
         return marked
@@ -30,12 +31,11 @@ def encoding_of(sample: bytes, declared: str = "") -> str:
     # Programs declare Latin-1 when they know no better, but no Western word has four accented letters in a row.
     elif hint and _fits(sample, hint) and not (hint == "cp1252" and re.search(rb"[\xc0-\xff]{4}", sample)):
         return hint
+    elif len(sample.translate(None, _ASCII)) < _FEWEST_TELLING_BYTES:
+        return "cp1252"  # a lone pound sign fits many encodings, and should stay a pound sign
     from chardet import EncodingEra, detect
 
-    # A lone pound sign fits many encodings, and should stay a pound sign.
-    only = ["cp1252"] if 0 < len(sample.translate(None, _ASCII)) < _FEWEST_TELLING_BYTES else None
-    found = detect(sample, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True, include_encodings=only)
-    return found["encoding"] or "utf-8"
+    return detect(sample, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True)["encoding"] or "utf-8"
 
 
 def _fits(sample: bytes, encoding: str) -> bool:

@@ -13,8 +13,11 @@ _HOURS_FROM_UTC |= {"GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3
 _HOURS_FROM_UTC |= {"WET": 0, "WEST": 1, "MET": 1, "MEST": 2, "MEZ": 1, "MESZ": 2, "MSD": 4, "SAST": 2}
 _HOURS_FROM_UTC |= {"HKT": 8, "SGT": 8, "AWST": 8, "KST": 9, "AEDT": 11, "NZST": 12, "NZDT": 13, "BRT": -3, "HST": -10}
 _HOURS_FROM_UTC |= {"AKST": -9, "AKDT": -8, "ADT": -3}
+_MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+MONTHS = {name: f"{number:02}" for number, name in enumerate(_MONTH_NAMES, 1)}
 _STANDARD_MAIL_DATE = re.compile(
-    r"(?:\w{3}, +)?\d\d? +\w{3} +[12]\d{3} +\d\d:\d\d(?::[0-5]\d)? +(?:[+-][01]\d[0-5]\d|GMT)(?: +\(.*\))?"
+    rf" *(?:\w+, +)?(\d\d?) +({'|'.join(MONTHS)}) +([12]\d{{3}}) +(\d\d:\d\d(?::[0-5]\d)?) +"
+    r"(?:([+-][01]\d[0-5]\d)|GMT)(?: (?![AP]M)|$)"
 )
 
 
@@ -48,12 +51,11 @@ def parse_date(text: str, day_first: bool = False) -> datetime | None:
 
 def parse_mail_date(text: str) -> datetime | None:
     """Return the moment in a mail's header, in UTC. Without a time zone it is taken as UTC."""
-    from email.utils import parsedate_to_datetime
-
-    text = text.strip()[:120]
     try:
-        # The standard library is quick, but silently drops a zone or a "PM" that the standard does not allow.
-        moment = parsedate_to_datetime(text) if _STANDARD_MAIL_DATE.fullmatch(text) else _parse(_tidied(text), False)
+        if standard := _STANDARD_MAIL_DATE.match(text):  # nearly all are, and dateutil takes fifty times as long
+            day, month, year, clock, zone = standard.groups("Z")
+            return datetime.fromisoformat(f"{year}-{MONTHS[month]}-{day:0>2}T{clock}{zone}").astimezone(UTC)
+        moment = _parse(_tidied(text[:120]), day_first=False)
         return moment and (moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC))
     except (ValueError, OverflowError, OSError):
         return None
@@ -67,7 +69,7 @@ def _tidied(text: str) -> str:
     text = re.sub(r"(:\d\d):60\b", r"\1:59", text).replace("+-", "-")
     text = re.sub(r"(:\d\d) (0\d[03]0)$", r"\1 +\2", text)
     text = re.sub(r"(:\d\d [+-])(\d{3})\b", r"\g<1>0\2", text)
-    text = re.sub(r"(:\d\d [+-]\d{4}) [A-Za-z].*", r"\1", text)
+    text = re.sub(r"(:\d\d [+-]\d{4}) [A-Z]{3,4}$", r"\1", text)
     return re.sub(r" UT$", " UTC", text)
 
 

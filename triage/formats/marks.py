@@ -15,6 +15,8 @@ class Marks(NamedTuple):
 
     def joined(self, other: "Marks") -> "Marks":
         """Where two marks disagree ham wins, since calling good mail spam is the worst error."""
+        if other is UNMARKED:
+            return self
         return Marks(
             Label.HAM if other.imported_label is Label.HAM else self.imported_label or other.imported_label,
             self.left_out or other.left_out,

@@ -1,8 +1,7 @@
 """Which CSS declarations apply to which element, on a desktop screen in a light theme."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +10,7 @@ if TYPE_CHECKING:
 
 _SCREEN = {"width": 800, "height": 800}
 _MOST_STEPS = 20_000_000  # in the parser's visits to an element, for all the selectors of one document
+_MOST_DECLARATIONS = 200  # for one element
 _PYTHON_STEP = 30  # what a visit costs when it is made from here
 
 _RELEVANT = re.compile(
@@ -32,6 +32,7 @@ class Declaration(NamedTuple):
 
 
 Declarations = tuple[Declaration, ...]
+Steps = list[tuple[str, str]]  # a selector: each compound, such as "td.note", after its combinator
 
 
 @lru_cache(maxsize=4096)
@@ -50,15 +51,25 @@ def declarations(block: str) -> Declarations:
     return tuple(found)
 
 
-def declarations_by_element(tree: "LexborHTMLParser", elements: int) -> dict[int, Declarations]:
-    """Return what the document's style sheets say of each element, by its `mem_id`, the weakest rule first."""
-    sheets = [sheet for sheet in tree.tags("style") if _media_applies(sheet.attributes.get("media") or "")]
-    rules = sorted((rule for sheet in sheets for rule in _rules(sheet.text())), key=lambda rule: _specificity(rule[0]))
-    matcher, found = _Matcher(tree, elements), defaultdict[int, list[Declaration]](list)
-    for selector, declared in rules:
-        for element in matcher.matches(selector, len(declared)):
-            found[element] += declared
-    return {element: tuple(declared) for element, declared in found.items()}
+def matched_declarations(
+    tree: "LexborHTMLParser", sheets: list["LexborNode"], html: str
+) -> tuple[dict[int, Declarations], list["LexborNode"]]:
+    """Return what the style sheets say of each element, by its `mem_id` and weakest first, and those elements."""
+    if not sheets:
+        return {}, []
+    texts = tuple(sheet.text() for sheet in sheets if _media_applies(sheet.attributes.get("media") or ""))
+    matcher, nodes = _Matcher(tree, html.count("<")), {}
+    found: dict[int, Declarations] = {}
+    for steps, declared in _sorted_rules(texts):
+        for key, node in matcher.matches(steps).items():
+            nodes[key], found[key] = node, (found.get(key, ()) + declared)[-_MOST_DECLARATIONS:]
+    return found, list(nodes.values())
+
+
+@lru_cache(maxsize=64)  # a sender uses one sheet for all its mail
+def _sorted_rules(sheets: tuple[str, ...]) -> list[tuple[Steps, Declarations]]:
+    rules = sorted((rule for sheet in sheets for rule in _rules(sheet)), key=lambda rule: _specificity(rule[0]))
+    return [(re.findall(_COMPOUND, selector[:1000]), declared[-_MOST_DECLARATIONS:]) for selector, declared in rules]
 
 
 def _rules(sheet: str) -> Iterator[tuple[str, Declarations]]:
@@ -110,14 +121,14 @@ class _Matcher:
         self._steps_left = _MOST_STEPS
         self._compounds: dict[str, list[LexborNode]] = {}
 
-    def matches(self, selector: str, declared: int) -> set[int]:
-        matched: set[int] = set()
-        for place, (combinator, compound) in enumerate(re.findall(_COMPOUND, selector[:1000])):
+    def matches(self, steps: Steps) -> dict[int, "LexborNode"]:
+        matched: dict[int, LexborNode] = {}
+        for place, (combinator, compound) in enumerate(steps):
             nodes = self._select(compound)
-            self._steps_left -= len(nodes) * (_PYTHON_STEP + declared)
+            self._steps_left -= len(nodes) * _PYTHON_STEP
             if self._steps_left < 0:
-                return set()
-            matched = {node.mem_id for node in nodes if not place or self._follows(node, combinator, matched)}
+                return {}
+            matched = {node.mem_id: node for node in nodes if not place or self._follows(node, combinator, matched)}
             if not matched:
                 break
         return matched
@@ -141,7 +152,7 @@ class _Matcher:
                     return []
         return self._compounds[compound]
 
-    def _follows(self, node: "LexborNode", combinator: str, matched: set[int]) -> bool:
+    def _follows(self, node: "LexborNode", combinator: str, matched: Container[int]) -> bool:
         other: LexborNode | None = node
         while other and self._steps_left > 0:
             self._steps_left -= _PYTHON_STEP

@@ -13,12 +13,13 @@ _BLACK, _WHITE, _LINK_BLUE = (0.0, 0.0, 0.0, 1.0), (1.0, 1.0, 1.0, 1.0), (0.0, 0
 _USUAL_FONT_PIXELS, _SMALLEST_FONT_PIXELS = 16.0, 4.0
 _LEAST_CONTRAST = 0.08  # in the colour channel that differs most; #ddd on white has 0.13
 _SLIVER_PIXELS = 2  # a box no larger than this shows nothing of its content
-_OFF_LEFT_OR_TOP, _OFF_RIGHT_OR_BOTTOM = -500, 3000
+_ON_PAGE_ACROSS, _ON_PAGE_DOWN = (-500, 1500), (-900, 5000)  # how far an element can be moved and still be found
 _PIXELS_IN = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 37.8, "mm": 3.78, "rem": 16, "vw": 8, "vh": 8}
 _FONT_KEYWORDS = ("xx-small", "x-small", "small", "medium", "large", "x-large", "xx-large", "initial")
 _NOT_DISPLAYED = ("datalist", "dialog")
 _TABLE_PARTS = ("table", "tbody", "tr", "td", "th")
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d\d?)?"
+_OTHER_COLOUR = r"(ok)?l(ab|ch)\(|color|light-dark"  # notations that are not worked out here
 _COLOUR_OR_WORD = r"[\w-]+\([^()]*\)|[#\w-]+"
 
 
@@ -57,7 +58,7 @@ def appearance(parent: Appearance, facts: tuple[object, ...], page_has_pictures:
     is_removed = parent.is_removed or _is_removed(element, style)
     visibility, indent = style.get("visibility", "inherit"), _pixels(style.get("text-indent"))
     is_invisible = visibility in ("hidden", "collapse") or (parent.is_invisible and visibility != "visible")
-    is_indented_away = parent.is_indented_away if indent is None else _is_off_page(indent)
+    is_indented_away = parent.is_indented_away if indent is None else _is_off_page(indent, _ON_PAGE_ACROSS)
     opacity = parent.opacity * _opacity(style)
     font_pixels = _font_pixels(style, _USUAL_FONT_PIXELS if element.resets_font else parent.font_pixels)
     colour = _text_colour(element, style, parent.colour)
@@ -71,9 +72,10 @@ def appearance(parent: Appearance, facts: tuple[object, ...], page_has_pictures:
     )
 
 
-def is_tracking_pixel(attributes: dict[str, str | None]) -> bool:
-    style = {name: value for _, name, value in declarations(attributes.get("style") or "")}
-    return any(_is_sliver(style.get(side) or attributes.get(side)) for side in ("width", "height"))
+@lru_cache(maxsize=4096)
+def is_tracking_pixel(width: str | None, height: str | None, style: str | None) -> bool:
+    sizes = {"width": width, "height": height} | {name: value for _, name, value in declarations(style or "")}
+    return _is_sliver(sizes["width"]) or _is_sliver(sizes["height"])
 
 
 def _cascade(element: Element, inherited: tuple[tuple[str, str], ...]) -> tuple[Style, tuple[tuple[str, str], ...]]:
@@ -87,7 +89,10 @@ def _cascade(element: Element, inherited: tuple[tuple[str, str], ...]) -> tuple[
         if name == "background":
             style["background-image"] = value
             words = re.findall(_COLOUR_OR_WORD, value)
-            name, value = "background-color", next((word for word in words if _colour(word)), "transparent")
+            name, value = (
+                "background-color",
+                next((word for word in words if _colour(word) or re.match(_OTHER_COLOUR, word)), "transparent"),
+            )
         elif name == "font":
             size = re.search(rf"(?<![\w./])({_NUMBER}(?:[a-z]+|%)|0)(?=[\s/])", value)
             name, value = "font-size", size[1] if size else "medium"
@@ -122,13 +127,14 @@ def _is_clipped(tag: str, style: Style) -> bool:
 
 
 def _is_moved_away(style: Style) -> bool:
-    shifts = [_pixels(style.get(name)) for name in ("margin-left", "margin-top")]
+    across, down = [_pixels(style.get("margin-left"))], [_pixels(style.get("margin-top"))]
     if style.get("position") in ("absolute", "fixed", "relative"):
-        shifts += [_pixels(style.get(name)) for name in ("left", "top")]
-        shifts += [-(_pixels(style.get(name)) or 0) for name in ("right", "bottom")]
+        across += _pixels(style.get("left")), -(_pixels(style.get("right")) or 0)
+        down += _pixels(style.get("top")), -(_pixels(style.get("bottom")) or 0)
     moves = [*re.findall(r"translate\w*\(([^)]*)", style.get("transform", "")), style.get("translate", "")]
-    shifts += [_pixels(move) for move in " ".join(moves).replace(",", " ").split() if not move.endswith("%")]
-    return any(shift and _is_off_page(shift) for shift in shifts)
+    across += [_pixels(move) for move in " ".join(moves).replace(",", " ").split() if not move.endswith("%")]
+    shifts = ((across, _ON_PAGE_ACROSS), (down, _ON_PAGE_DOWN))
+    return any(shift and _is_off_page(shift, bounds) for some, bounds in shifts for shift in some)
 
 
 def _is_shrunk(style: Style) -> bool:
@@ -138,8 +144,8 @@ def _is_shrunk(style: Style) -> bool:
     return any(abs(factor) * _USUAL_FONT_PIXELS < _SMALLEST_FONT_PIXELS for factor in (zoom, *map(_fraction, factors)))
 
 
-def _is_off_page(shift: float) -> bool:
-    return not _OFF_LEFT_OR_TOP < shift < _OFF_RIGHT_OR_BOTTOM
+def _is_off_page(shift: float, bounds: tuple[int, int]) -> bool:
+    return not bounds[0] < shift < bounds[1]
 
 
 def _is_sliver(size: str | None, name: str = "") -> bool:

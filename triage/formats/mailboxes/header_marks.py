@@ -21,7 +21,7 @@ _ON_TOP = re.compile(
 )
 # Dovecot, mutt and Pine write theirs below all others.
 _AT_THE_END = ("status", "x-status", "x-keywords", "x-uid", "x-imap", "x-imapbase", "content-length", "lines")
-_ANYWHERE = re.compile(rb"(?i)\n(x-(?:spam(?:-flag|-status)?|ms-exchange-organization-scl|unsent)):[ \t]*(.*)")
+_ANYWHERE = re.compile(rb"\n([Xx]-(?i:spam(?:-flag|-status)?|ms-exchange-organization-scl|unsent)):[ \t]*(.*)")
 _SURE_SPAM_LEVELS = (b"5", b"6", b"7", b"8", b"9")  # the levels at which Exchange files a mail as junk
 
 
@@ -85,9 +85,9 @@ def _last_fields(raw: bytes) -> dict[str, str]:
 def _of_servers(raw: bytes, end: int) -> Marks:
     """A spam filter's header may stand anywhere, since a sender gains nothing by forging it. The topmost counts."""
     block = b"\n" + raw[:end]
-    values = {name.lower(): value.strip().lower() for name, value in reversed(_ANYWHERE.findall(block))}
-    if not values:
+    if not (found := _ANYWHERE.findall(block)):
         return UNMARKED
+    values = {name.lower(): value.strip().lower() for name, value in reversed(found)}
     is_junk = values.pop(b"x-ms-exchange-organization-scl", b"") in _SURE_SPAM_LEVELS
     # A mail that has passed through a server is no draft, whatever its sender left in it.
     is_draft = values.pop(b"x-unsent", b"") == b"1" and b"\nreceived:" not in block.lower()

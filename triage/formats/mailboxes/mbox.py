@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from triage.formats import limits
+from triage.formats.dates import MONTHS
 from triage.formats.entries import Entry, Problem, Skipped
 from triage.formats.input_file import InputFile
 from triage.formats.mailboxes import header_marks, maildir
@@ -25,9 +26,8 @@ _SEPARATOR = re.compile(
 _LOOKAHEAD = 65_536  # more than a separator and the headers that vouch for it can span
 _FIRST_SEPARATOR = re.compile(rb"\s*From (?!\s*:)(?:[^\n]*\n" + _EXTRA + rb"(?=" + _HEADER + rb")|" + _DATED + rb")")
 _CONTENT_LENGTH = re.compile(rb"(?i)(?:[^\r\n][^\n]*+\n)*?content-length: *(\d{1,10})\s*?\n(?:[^\r\n][^\n]*+\n)*+\r?\n")
-_MONTHS = b"JanFebMarAprMayJunJulAugSepOctNovDec"
 _ARRIVAL = re.compile(
-    rb" ([A-Z][a-z]{2}) +(\d\d?) +(\d\d:\d\d(?::\d\d)?) +(?:([+-]\d{4}) |[A-Z]{3,4} )?(\d{4})(?: ([+-]\d{4}))?"
+    r" ([A-Z][a-z]{2}) +(\d\d?) +(\d\d:\d\d(?::\d\d)?) +(?:([+-]\d{4}) |[A-Z]{3,4} )?(\d{4})(?: ([+-]\d{4}))?"
 )
 _ESCAPE = re.compile(rb"\n>(?=>*From )")
 
@@ -53,13 +53,13 @@ def read(source: InputFile) -> Iterator[Entry]:
 
 def _arrival(separator: bytes) -> datetime | None:
     """Read the time in a separator line. It is in UTC, unless it has a zone before or after its year."""
-    if not (found := _ARRIVAL.search(separator)):
+    if not (found := _ARRIVAL.search(separator.decode("latin-1"))):
         return None
-    month, day, clock, zone, year, late_zone = found.groups(b"")
-    stamp = b"%s-%02d-%02dT%s%s" % (year, _MONTHS.find(month) // 3 + 1, int(day), clock, zone or late_zone or b"Z")
+    month, day, clock, zone, year, late_zone = found.groups()
     try:
-        return datetime.fromisoformat(stamp.decode()).astimezone(UTC) if year > b"1970" else None
-    except (ValueError, OverflowError):
+        moment = datetime.fromisoformat(f"{year}-{MONTHS[month]}-{day:0>2}T{clock}{zone or late_zone or 'Z'}")
+        return moment.astimezone(UTC) if moment.year > 1970 else None
+    except (KeyError, ValueError, OverflowError):
         return None
 
 
