@@ -55,7 +55,16 @@ HIDING_MARKUP = [
     "<style>.a{{display:none}} @media print{{.a{{display:block}}}}</style><p class=a>{}</p>",
 ]
 SELECTORS = ["#i", ".a.b", "u", "div u", "div > u", "i + u", "i ~ u", "[data-x='1']", "u:last-child", "q, .b"]
-SELECTORS += ["div :not(i)", "u:nth-child(2)", "html body div u.a", "q::unknown, u", "div:has(u)", "div>*"]
+SELECTORS += [
+    "div :not(i)",
+    "u:nth-child(2)",
+    "html body div u.a",
+    "q::unknown, u",
+    "div:has(u)",
+    "div>*",
+    "U.a",
+    ".a:last-child",
+]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +106,7 @@ def test_hidden_text_is_kept_apart(wrapper):
         '<p style="height:0;padding-bottom:56%;overflow:hidden">{}</p>',
         '<p style="position:absolute;left:50%;transform:translate(-50%,-50%)">{}</p>',
         '<table><tr><td style="width:1px;overflow:hidden">{}</td></tr></table>',
-        "<style>@media only screen and (max-width:600px){{.wide{{display:none!important}}}}</style><p class=wide>{}</p>",
+        "<style>@media only screen and (max-width:600px){{.w{{display:none!important}}}}</style><p class=w>{}</p>",
         "<style>@media (prefers-color-scheme:dark){{p{{color:#fff}}}}</style><p>{}</p>",
         "<style media=print>p{{display:none}}</style><p>{}</p>",
         "<style>[data-ogsc] p, p:hover{{color:#fff}} p::before{{display:none}}</style><p>{}</p>",

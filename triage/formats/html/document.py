@@ -17,7 +17,7 @@ _UP_TO_EXCESS_ATTRIBUTES = (
     rf"(?is)((?:{_NO_TAG}|{_TAG}{_FEW_ATTRIBUTES}[\s/]*+>)*+(?:{_TAG}{_FEW_ATTRIBUTES})?){_ATTRIBUTE}*+"
 )
 _FORMATTING_TAG = r"(?i)<(/?)(?=(?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/>])"
-_MOST_REOPENED_TAGS = 1_000_000  # the parser opens each unclosed formatting tag again in every later block
+_MOST_REOPENED_TAGS = 2_000_000  # the parser opens each unclosed formatting tag again in every later block
 _HARMLESS_CHARACTERS = 30_000
 
 RENAMED = "x-"  # goes before the name of a formatting tag, to make it one that the parser does not open again
@@ -36,7 +36,7 @@ def parse(html: str) -> list["LexborHTMLParser"]:
         tail = html.split("<", limits.HTML_TAGS)[-1]
         html, tags = html[: -len(tail) - 1], limits.HTML_TAGS
         rest = [LexborHTMLParser(_flattened("<" + tail))]
-    if tags**2 > _MOST_REOPENED_TAGS and re.findall(_FORMATTING_TAG, html).count("") * tags > _MOST_REOPENED_TAGS:
+    if tags**2 > 4 * _MOST_REOPENED_TAGS and re.findall(_FORMATTING_TAG, html).count("") * tags > _MOST_REOPENED_TAGS:
         html = re.sub(_FORMATTING_TAG, rf"<\1{RENAMED}", html)
     return [LexborHTMLParser(html), *rest]
 

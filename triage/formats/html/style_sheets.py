@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ _COMMENT = r"(?s)/\*.*?(?:\*/|\Z)|<!--|-->"
 _STRING = r""""[^"\n]*+"|'[^'\n]*+'"""
 _DECLARATION = rf"(?:[^;(\"']++|\([^()]*+\)|{_STRING}|[(\"'])++"
 _BRACKETED = r"\[[^\[\]]*+\]|\((?:[^()]|\([^()]*+\))*+\)"
+_CLASS_COMPOUND = re.compile(r"\w*\.([\w-]++)[^\\]*")
 _COMPOUND = rf"\s*+([>+~]?)\s*+((?:\\.|{_BRACKETED}|[^\s>+~])++)"
 
 
@@ -134,23 +135,36 @@ class _Matcher:
         return matched
 
     def _select(self, compound: str) -> list["LexborNode"]:
+        if compound not in self._compounds:
+            # Most rules are for a class, and most classes are rare or unused, so one index beats a search for each.
+            named = _CLASS_COMPOUND.fullmatch(compound)
+            nodes = self._classes.get(named[1].lower(), []) if named else []
+            needs_search = not named or (nodes and compound != "." + named[1])
+            self._compounds[compound] = self._search(compound) if needs_search else nodes
+        return self._compounds[compound]
+
+    @cached_property
+    def _classes(self) -> dict[str, list["LexborNode"]]:
+        found: dict[str, list[LexborNode]] = {}
+        for node in self._tree.css("[class]"):
+            for name in (node.attrs["class"] or "").lower().split():
+                found.setdefault(name, []).append(node)
+        return found
+
+    def _search(self, compound: str) -> list["LexborNode"]:
         from selectolax.lexbor import SelectolaxError
 
-        if compound not in self._compounds:
-            # Each of these makes the parser look at other elements, for every element.
-            searches = len(re.findall(r":nth-|:has|of-type", compound))
-            searches += sum(
-                len(re.findall(r"[\w*\]]\s*[\s~]\s*[a-z.#*\[]", inner)) for inner in compound.split("(")[1:]
-            )
-            cost = 1000 + self._elements * (1 + self._elements // 10) ** searches
-            self._compounds[compound] = []
-            if cost <= self._steps_left:
-                self._steps_left -= cost
-                try:
-                    self._compounds[compound] = self._tree.css(compound)
-                except SelectolaxError:  # a mail program also ignores a selector that it does not know
-                    return []
-        return self._compounds[compound]
+        # Each of these, and each combinator in brackets, makes the parser look at other elements for every element.
+        scans = len(re.findall(r":nth-|:has|of-type", compound))
+        scans += len(re.findall(r"[\w*\])][\s~]++[a-zA-Z.#*\[:]", compound.partition("(")[2]))
+        cost = 1000 + self._elements * (1 + self._elements // 10) ** scans
+        if cost > self._steps_left:
+            return []
+        self._steps_left -= cost
+        try:
+            return self._tree.css(compound)
+        except SelectolaxError:  # a mail program also ignores a selector that it does not know
+            return []
 
     def _follows(self, node: "LexborNode", combinator: str, matched: Container[int]) -> bool:
         other: LexborNode | None = node

@@ -1,6 +1,7 @@
 """Whether an element's styles leave its text readable."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from triage.formats.html.style_sheets import Declarations, declarations
 Colour = tuple[float, float, float, float]  # red, green, blue and alpha, from 0 to 1
 Style = dict[str, str]
 
-_BLACK, _WHITE, _LINK_BLUE = (0.0, 0.0, 0.0, 1.0), (1.0, 1.0, 1.0, 1.0), (0.0, 0.0, 0.93, 1.0)
+_BLACK, _WHITE = (0.0, 0.0, 0.0, 1.0), (1.0, 1.0, 1.0, 1.0)
 _USUAL_FONT_PIXELS, _SMALLEST_FONT_PIXELS = 16.0, 4.0
 _LEAST_CONTRAST = 0.08  # in the colour channel that differs most; #ddd on white has 0.13
 _SLIVER_PIXELS = 2  # a box no larger than this shows nothing of its content
@@ -23,7 +24,8 @@ _OTHER_COLOUR = r"(ok)?l(ab|ch)\(|color|light-dark"  # notations that are not wo
 _COLOUR_OR_WORD = r"[\w-]+\([^()]*\)|[#\w-]+"
 
 
-class Appearance(NamedTuple):
+@dataclass(frozen=True, eq=False)  # hashed by identity, which makes it a cheap key for the cache
+class Appearance:
     """What an element passes on to those inside it."""
 
     is_readable: bool = True  # follows from the rest
@@ -37,6 +39,9 @@ class Appearance(NamedTuple):
     variables: tuple[tuple[str, str], ...] = ()
 
 
+_shared_appearance = lru_cache(maxsize=4096)(Appearance)
+
+
 class Element(NamedTuple):
     """All that decides how an element looks, apart from its parent."""
 
@@ -44,16 +49,16 @@ class Element(NamedTuple):
     from_sheets: Declarations
     style: str | None
     is_hidden: bool
-    color: str | None
-    bgcolor: str | None
-    has_picture: bool
-    resets_font: bool
+    color: str | None = None
+    resets_font: bool = False
+    bgcolor: str | None = None
+    has_picture: bool = False
 
 
 @lru_cache(maxsize=8192)
-def appearance(parent: Appearance, facts: tuple[object, ...], page_has_pictures: bool) -> Appearance:
+def appearance(parent: Appearance, facts: tuple[Any, ...], page_has_pictures: bool) -> Appearance:
     """`facts` are the fields of an Element, as a plain tuple because that is much quicker to make."""
-    element = Element._make(facts)
+    element = Element(*facts)
     style, variables = _cascade(element, parent.variables)
     is_removed = parent.is_removed or _is_removed(element, style)
     visibility, indent = style.get("visibility", "inherit"), _pixels(style.get("text-indent"))
@@ -67,7 +72,7 @@ def appearance(parent: Appearance, facts: tuple[object, ...], page_has_pictures:
     is_removed = is_removed or opacity < _LEAST_CONTRAST
     is_readable = not (is_removed or is_invisible or is_indented_away) and font_pixels >= _SMALLEST_FONT_PIXELS
     is_readable = is_readable and _contrast(colour, background) * opacity >= _LEAST_CONTRAST
-    return Appearance(
+    return _shared_appearance(
         is_readable, is_removed, is_invisible, is_indented_away, opacity, font_pixels, colour, background, variables
     )
 
@@ -185,7 +190,7 @@ def _text_colour(element: Element, style: Style, inherited: Colour | None) -> Co
         return inherited
     if colour := _colour(value) or _colour(element.color or ""):
         return colour
-    return None if "(" in value else _BLACK if value == "initial" else _LINK_BLUE if element.tag == "a" else inherited
+    return None if "(" in value else _BLACK if value == "initial" else inherited
 
 
 def _background(element: Element, style: Style, behind: Colour | None, text: Colour | None) -> Colour | None:

@@ -33,7 +33,7 @@ class Part:
         self.first = dict(reversed(self.fields))  # the topmost value of each name
         if len(self.fields) < lines.count("\n") and head_end > start:
             self._settle_stray_lines(lines, start, head_end)
-        self.is_plain_ascii = lines.isascii() and "=?" not in lines and "\x1b" not in lines
+        self.is_plain_ascii = lines.isascii() and "\x1b" not in lines and ("?" not in lines or "=?" not in lines)
         declared = self.first.get("content-type", "")
         named = _TYPE.match(declared)
         self.content_type = named[0].lower() if named else default_type
