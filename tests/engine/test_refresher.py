@@ -1,4 +1,5 @@
 import queue
+import weakref
 
 import pytest
 
@@ -37,3 +38,9 @@ def test_only_what_the_filter_learns_from_retrains_it(taught):
     assert (before.status_of(101).verdict, taught.retrain().status_of(101).verdict) == (Verdict.HAM, Verdict.UNSURE)
     assert labelling.label(taught, [101], Label.SPAM).changed == Change.LABELS
     assert not taught.snapshot().is_fresh and taught.train().models is not before.trained.models
+
+
+def test_released_memory_is_let_go_and_changes_no_score(taught):
+    expected, held = taught.retrain().scores.log_odds.tolist(), weakref.ref(taught.train().feature_cache)
+    taught.release_memory()
+    assert held() is None and taught.retrain().scores.log_odds.tolist() == expected

@@ -20,6 +20,7 @@ from triage.store import meta
 from triage.store.database import Database
 from triage.store.failures import StoreError
 from triage.store.meta import Change as Change
+from triage.tuning import return_free_memory
 
 _Result = TypeVar("_Result")
 _MOST_REBUILDS = 2
@@ -115,6 +116,13 @@ class Engine:
         if trained and kind in trained.models and self.snapshot().table.trains_like(trained.table):
             return TrainedScorer(trained.models[kind].scorer, trained.table.still_needed(kind))
         return scorer_cache.load(self.database, kind) or self.with_features(fit)
+
+    def release_memory(self) -> None:
+        """Let go of the features and the scores, before a long idle time. The next training reloads them."""
+        with self._training_lock:
+            if self._trained or self._feature_cache:
+                self._trained = self._feature_cache = None
+                return_free_memory()
 
     def with_features(self, work: Callable[[LabelTable, FeatureCache], _Result]) -> _Result:
         """Run `work` on the current table and its features, and again if those turn out damaged or replaced."""

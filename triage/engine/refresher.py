@@ -25,7 +25,7 @@ class Refresher:
         self._wakeup = threading.Condition()
         self._due: set[Callable[[], None]] = set()
         self._running: set[Callable[[], None]] = set()
-        self._published = engine.snapshot()
+        self._published = engine.snapshot().table
         self._is_paused = self._has_failed = self._is_stopped = False
         self._threads = [
             threading.Thread(target=partial(self._loop, jobs, poll), daemon=True)
@@ -59,11 +59,12 @@ class Refresher:
             thread.join(seconds / len(self._threads))
 
     def _poll(self) -> None:
-        if not self._has_failed and self._engine.changes_since(self._published):
+        if not self._has_failed and self._engine.changes_since(Snapshot(self._published, None)):
             self._schedule(self._read)
 
     def _read(self) -> None:
-        self._published = snapshot = self._engine.snapshot()
+        snapshot = self._engine.snapshot()
+        self._published = snapshot.table
         self._on_snapshot(snapshot)
         if not self._is_paused:
             self._schedule(self._train)
