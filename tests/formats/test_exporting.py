@@ -86,3 +86,20 @@ def test_a_failed_export_changes_nothing(tmp_path, failure, raised):
 def test_a_bad_target_is_named(tmp_path, name, cause):
     with pytest.raises(TriageError, match=cause):
         export(tmp_path / name, [])
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_cell_is_a_formula_or_too_long_whatever_the_separator(tmp_path, separator):
+    originals = [Message(Kind.SMS, text) for text in ("a;=1+1;b", "a\t@x\n=cmd|x", "a;'=b", "=😀;" * 20_000)]
+    export(path := tmp_path / "a.csv", map(row, originals))
+    with path.open(encoding="utf-8", newline="") as file:
+        cells = [cell for line in csv.reader(file, delimiter=separator) for cell in line]
+    assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+    assert separator != "," or max(len(cell.encode("utf-16-le")) // 2 for cell in cells) <= 32_767
+    assert read(path) == (originals, [])
+
+
+def test_a_mail_that_opens_with_a_separator_keeps_its_headers(tmp_path):
+    export(tmp_path / "a.mbox", [row(parse_mail(b"From ines@example.com Tue Mar 12 09:00:00 2024\n" + mail()))])
+    with closing(mailbox.mbox(tmp_path / "a.mbox")) as box:
+        assert [message["Subject"] for message in box] == ["Beans"]

@@ -195,3 +195,15 @@ def test_importing_the_package_loads_no_heavy_library():
     )
     program = f"import sys, triage.formats; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
+
+
+def test_a_compressed_tar_counts_once_towards_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "unpacked_bytes", lambda packed: 300_000)
+    saved(tmp_path / "in/a.eml", mail("x" * 200_000))
+    messages, problems = read(Path(shutil.make_archive(tmp_path / "a", "xztar", tmp_path / "in")))
+    assert (len(messages), problems) == (1, [])
+
+
+def test_a_file_that_yields_no_message_fails_with_the_cause(tmp_path):
+    with pytest.raises(TriageError, match="1 message with no text"):
+        read(saved(tmp_path / "a.json", '[{"address": "555", "body": ""}]'))

@@ -7,7 +7,7 @@ from triage.cli import printing
 from triage.cli.options import positive
 from triage.cli.printing import tell
 from triage.errors import TriageError
-from triage.formats import AmbiguousTable, ReadOptions
+from triage.formats import ROLES, AmbiguousTable, ReadOptions
 
 _REMEDIES = {
     "columns": "Name the columns, for example --columns text=2,label=1.",
@@ -19,11 +19,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--columns", type=_column_numbers, metavar="text=N,...", help="a table's text, label, sender and date, from 1")
     add("--dates", choices=("day-first", "month-first"), help="how to read 01/02/2024 in a table")
+    add(
+        "--folder",
+        type=_folder_role,
+        action="append",
+        default=[],
+        metavar="NAME=ROLE",
+        help=f"what a folder or label holds: {', '.join(ROLES)}",
+    )
 
 
 def columns(options: Namespace) -> ReadOptions | None:
     day_first = options.dates and options.dates == "day-first"
-    return ReadOptions(**options.columns or {}, day_first=day_first) if options.columns or options.dates else None
+    chosen = ReadOptions(**options.columns or {}, day_first=day_first, folders=dict(options.folder) or None)
+    return None if chosen == ReadOptions() else chosen
 
 
 def report_error(error: TriageError) -> None:
@@ -43,6 +52,13 @@ def report_problems(summary: Summary) -> bool:
 def show_progress(share: float, summary: Summary) -> bool:
     printing.progress(f"{share:4.0%}  {summary.added + summary.already_there:,} messages")
     return True
+
+
+def _folder_role(word: str) -> tuple[str, str]:
+    name, _, role = word.rpartition("=")
+    if not name or role not in ROLES:
+        raise ArgumentTypeError(f"write it like Werbung=junk; the roles are {', '.join(ROLES)}")
+    return name, role
 
 
 def _column_numbers(word: str) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """Where each mail lies in its mailbox, and what that says of it."""
 
 import re
+import unicodedata
 from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
@@ -137,7 +138,8 @@ class Folders:
         # The directory that the user chose is the mailbox itself, unless it is plainly a folder.
         if len(parts) > 1 and marks.names_in(parts[0]) == [parts[0]] and marks.is_users_own(parts[0]):
             del parts[0]
-        return [clean_text(name) for part in parts for name in marks.names_in(part)]
+        # A Mac stores an accent in a file's name apart from its letter, but a keyboard types the two as one.
+        return [unicodedata.normalize("NFC", clean_text(name)) for part in parts for name in marks.names_in(part)]
 
 
 def _role(said: Marks) -> str:

@@ -67,8 +67,9 @@ _ARCHIVES = (
     "arquivo morto, arquivado, arquivadas, archivio, archiviati, archief, gearchiveerd, arkiv, arkisto, archiwum, "
     "arşiv, архив, архів, アーカイブ, アーカイブ済み, 归档, 存档, 已归档, 封存, 보관함"
 )
-# Labels that Gmail gives by itself, beside the names of its folders.
+# Labels and folders that Gmail, Proton and Outlook make by themselves.
 _AUTOMATIC = (
+    "sync issues, "
     "all mail, almost all mail, opened, unread, important, starred, chat, snoozed, scheduled, geöffnet, ungelesen, "
     "wichtig, markiert, ouvert, ouverts, non lu, non lus, importants, suivis, messages suivis, abierto, abiertos, "
     "no leído, no leídos, importante, importantes, destacado, destacados, aberto, abertas, não lida, não lidas, "

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.formats.helpers import read, saved
-from triage.formats import AmbiguousTable, Reading, ReadOptions
+from triage.formats import AmbiguousTable, Reading, ReadOptions, limits
 from triage.message import Kind, Label, Message, clean_text
 
 HEADER = ["label", "sender", "date", "text"]
@@ -140,3 +140,14 @@ def test_utf8_is_known_wherever_a_sample_of_it_is_cut(tmp_path, shift):
     text = "x" * shift + "小明" * 40_000
     (message,), _ = read(saved(tmp_path / "a.tsv", f"spam\t{text}\n"))
     assert message.text == text
+
+
+def test_a_line_past_the_limit_is_lost_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MESSAGE_BYTES", 1000)
+    messages, (problem,) = read(saved(tmp_path / "a.csv", f"label,text\nham,One\nham,{'x' * 5000}\nham,Three\n"))
+    assert ([message.text for message in messages], problem[:6]) == (["One", "Three"], "Line 3")
+
+
+def test_many_stray_quotes_are_one_problem(tmp_path):
+    messages, (problem,) = read(saved(tmp_path / "a.csv", "label,text\n" + 'ham,"One\n' * 300))
+    assert (len(messages), "So do 299 more" in problem) == (300, True)

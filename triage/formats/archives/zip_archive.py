@@ -9,7 +9,7 @@ from triage.errors import TriageError
 from triage.formats import limits, unreadable
 from triage.formats.entries import Entry, Problem
 from triage.formats.input_file import InputFile, cause_of
-from triage.formats.tables import spreadsheet
+from triage.formats.tables import sheet_sizes, spreadsheet
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
@@ -28,7 +28,7 @@ def read(source: InputFile) -> Iterator[Entry | InputFile]:
         try:
             archive = ZipFile(file)
             if is_workbook := spreadsheet.is_workbook(archive):
-                spreadsheet.refuse_oversized(source, archive)
+                sheet_sizes.refuse_oversized(source.name, archive)
         except errors as error:
             raise TriageError(f"{source.name} is an incomplete or damaged zip. Download or copy it again.") from error
         if is_workbook:

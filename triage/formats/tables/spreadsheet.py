@@ -1,6 +1,5 @@
 """Excel and OpenDocument spreadsheets. Their cells become text, and are then read as a CSV file's are."""
 
-import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import partial
@@ -8,7 +7,6 @@ from itertools import islice
 from typing import IO, TYPE_CHECKING
 
 from triage.errors import TriageError
-from triage.formats import limits
 from triage.formats.entries import Entry, Skipped
 from triage.formats.input_file import InputFile, cause_of
 from triage.formats.outlook.msg import OLE
@@ -31,7 +29,7 @@ def recognises(source: InputFile) -> bool:
 def is_workbook(archive: "ZipFile") -> bool:
     names = set(archive.namelist())
     is_open_document = {"content.xml", "mimetype"} <= names and b"spreadsheet" in archive.open("mimetype").read(100)
-    return is_open_document or bool(names & {"xl/workbook.xml", "xl/workbook.bin"})
+    return is_open_document or "xl/workbook.xml" in names
 
 
 def read(source: InputFile) -> Iterator[Entry]:
@@ -85,30 +83,6 @@ def _sheets(source: InputFile, file: IO[bytes]) -> list["CalamineSheet"]:
             raise TriageError(f"{source.name} is protected by a password. Save a copy without one.") from error
         cause = f" ({cause_of(error)})" if isinstance(error, CalamineError) else ""
         raise TriageError(f"{source.name} is a damaged spreadsheet{cause}. Open it and save it again.") from error
-
-
-def refuse_oversized(source: InputFile, archive: "ZipFile") -> None:
-    """The library holds each sheet as a full rectangle, so one stray cell far away could take all memory."""
-    members = archive.infolist()
-    if sum(info.file_size for info in members) > limits.unpacked_bytes(sum(info.compress_size for info in members)):
-        raise TriageError(f"{source.name} was left out: {limits.EXPANDS_TOO_FAR}.")
-    for info in members:
-        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", info.filename):
-            rows = columns = 0
-            with archive.open(info) as sheet:
-                while chunk := sheet.read(16 * limits.MB):
-                    cells = re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"[^<>/]*+>', chunk)  # the empty ones end in "/>"
-                    rows = max(rows, int(cells[-1][1])) if cells else rows
-                    columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
-            if rows * columns > limits.SHEET_CELLS:
-                raise TriageError(
-                    f"{source.name} has a sheet of {rows:,} rows by {columns:,} columns, past the limit of "
-                    f"{limits.SHEET_CELLS:,} cells. Delete any stray cell far from the table, or save it as CSV."
-                )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _rows(sheet: "CalamineSheet") -> Iterator[Row]:

@@ -152,10 +152,9 @@ class Table:
                 continue
             expected = "neither spam nor ham" if what == "label" else "not a date that Triage can read"
             kept = "That message was" if count == 1 else f"{count:,} such messages were"
-            yield Problem(
-                f"The {what} {value[:40]!r} on line {line} of {self.name} is {expected}. {kept} kept with no {what}.",
-                is_about_tags=what == "label",
-            )
+            text = f"The {what} {value[:40]!r} on line {line} of {self.name} is {expected}. {kept} kept with no {what}."
+            remedy = " Make categories of such labels (--make-categories), or say what each means (--folder)."
+            yield Problem(text + remedy, is_about_tags=True) if what == "label" else Problem(text)
 
     def _entry(self, row: Row, text: str) -> Entry:
         columns, names = self.columns, self.layout.names
