@@ -87,7 +87,9 @@ def choose_folders(
     engine: Engine, account: Account, choice: FolderChoice, settings: Settings, ties: Mapping[str, str | None]
 ) -> None:
     """Save settings, and tie folders to the categories of these names, which are made if need be. None unties."""
-    folders.check_usable(settings, choice.names, [folder for folder, name in ties.items() if name])
+    found = {role.value: name for role, name in choice.by_role.items() if role in folders.CHOOSABLE_ROLES}
+    tied = [folder for folder, name in ties.items() if name]
+    folders.check_usable(replace(settings, chosen_folders=found | settings.chosen_folders), choice.names, tied)
     with saved.writing(engine, account) as transaction:
         ids = {folder: categories.find_or_add(transaction, name).id if name else None for folder, name in ties.items()}
         stored.tie(transaction, account.id, ids)

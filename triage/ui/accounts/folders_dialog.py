@@ -53,7 +53,10 @@ class FoldersDialog(ServerDialog):
             return
         # A role that is left as it was found stays open, in case its folder is made later.
         picked = {role: box.currentData() for role, box in self.roles.items()}
-        chosen = {role.value: name for role, name in picked.items() if name != choice.by_role.get(role, "")}
+        changed = {role for role, name in picked.items() if name != choice.by_role.get(role, "")}
+        chosen = {
+            role.value: picked[role] for role in picked if role in changed or role in account.settings.chosen_folders
+        }
         ties = {folder: box.currentData() for folder, box in self.ties.items()}
 
         def save() -> None:
