@@ -113,11 +113,11 @@ def first(mails):
     ours, theirs = [], []
     with account(mails) as (server, port):
         for _ in range(REPEATS):
-            with tempfile.TemporaryDirectory() as home:
+            with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as maildir:
                 add(server, port, home)
                 ours.append(timed(triage("tidy", "--dry-run")))  # which syncs, trains and judges
                 if shutil.which("mbsync") and shutil.which("bogofilter"):
-                    theirs.append(peers(server, port, home))
+                    theirs.append(peers(server, port, maildir))
     report(f"first sync of {len(mails):,} mails, judged", ours)
     if theirs:
         report("mbsync, then bogofilter", theirs)

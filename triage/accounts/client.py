@@ -28,6 +28,10 @@ vars(imaplib)["_MAXLINE"] = 64 << 20
 class Client(IMAPClient):  # type: ignore[misc]
     """IMAPClient, with all that needs its private parts."""
 
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._imap.debug = 0  # else every line is formatted for a log, the secrets too
+
     def start_fetch(self, uid_set: str, items: str) -> None:
         """Fetch, and leave the replies for `take_replies`: IMAPClient's parser costs more than the download."""
         self.take_replies("FETCH")

@@ -189,8 +189,11 @@ class Connection:
         raise Disconnected("The connection was lost while the computer slept.")
 
     def _open(self, folder: str, *, readonly: bool) -> FolderState:
-        with translating_errors(self.login):
-            said = self._client.select_folder(folder, readonly)
+        try:
+            with translating_errors(self.login):
+                said = self._client.select_folder(folder, readonly)
+        except Refused as error:
+            raise Refused(f"The folder {folder} cannot be opened. {error}") from error
         return FolderState(
             said.get(b"UIDVALIDITY", 0), said.get(b"EXISTS", 0), said.get(b"UIDNEXT"), said.get(b"HIGHESTMODSEQ")
         )

@@ -18,6 +18,7 @@ from triage.actions.accounts.account import Account
 from triage.engine.batches import prepared
 from triage.engine.core import Engine
 from triage.engine.storing import store_batch
+from triage.engine.workers import can_fork
 from triage.formats import RawMail, limits
 from triage.progress import Progress
 from triage.store.accounts import copies
@@ -25,7 +26,7 @@ from triage.store.accounts.accounts import SyncedFolder
 from triage.store.accounts.copies import Copy
 
 _FETCH_BYTES, _FETCHES_AHEAD = 4 * limits.MB, 4
-_FIRST_SHOWN = 100  # mails that are stored on their own, so that the window fills at once
+_FIRST_SHOWN = 100  # mails that are stored without waiting for workers to spawn, so that the window fills at once
 _TICK_SECONDS = 0.2
 
 Download = tuple[Copy, bytes]
@@ -50,6 +51,8 @@ class Downloader:
         self._total = sum(map(len, self._wanted.values()))
         # Ends with None, or with what went wrong.
         self._fetched: queue.Queue[list[Download] | Exception | None] = queue.Queue(_FETCHES_AHEAD)
+        self._fetches = self._download()
+        self._thread = threading.Thread(target=self._pass_on, daemon=True)
         self._unstored: deque[Copy] = deque()
         self._failure: Exception | None = None
         self._has_ended = False
@@ -62,13 +65,13 @@ class Downloader:
     def run(self) -> None:
         if not self._total:
             return
-        threading.Thread(target=self._download, daemon=True).start()
         try:
             mails = self._mails()
-            self._store(islice(mails, _FIRST_SHOWN))
+            if not can_fork():
+                self._store(islice(mails, _FIRST_SHOWN))
             self._store(mails)
         finally:
-            if not self._has_ended:
+            if self._thread.ident and not self._has_ended:
                 self._connection.interrupt()
                 while isinstance(self._fetched.get(), list):
                     pass
@@ -76,8 +79,12 @@ class Downloader:
             raise self._failure
 
     def _mails(self) -> Iterator[RawMail]:
-        while not self._has_ended:
+        if can_fork():  # the first fetch starts the parsers, which is far quicker before there is a second thread
+            self._pass_on(count=1)
+        while True:
             self._report()
+            if self._fetched.empty() and not self._thread.ident:
+                self._thread.start()
             try:
                 fetched = self._fetched.get(timeout=_TICK_SECONDS)
             except queue.Empty:
@@ -111,22 +118,28 @@ class Downloader:
         done = self._total - self.missed
         self._progress(f"Syncing {self._account.address}: {done:,} of {self._total:,}", done / self._total)
 
-    def _download(self) -> None:
-        """Runs on a thread of its own. The folders take turns, so that the filter soon has both spam and ham."""
+    def _pass_on(self, count: int | None = None) -> None:
+        """Put some fetches in the queue, or all that are left."""
+        try:
+            for fetched in islice(self._fetches, count):
+                self._fetched.put(fetched)
+        except Exception as error:
+            self._fetched.put(error)
+        else:
+            if count is None:
+                self._fetched.put(None)
+
+    def _download(self) -> Iterator[list[Download]]:
+        """The folders take turns, so that the filter soon has both spam and ham."""
         turns = (
             [(folder, wanted[start : start + BATCH_SIZE]) for start in range(0, len(wanted), BATCH_SIZE)]
             for folder, wanted in self._wanted.items()
         )
-        try:
-            for turn in zip_longest(*turns):
-                for folder, some in filter(None, turn):
-                    self._download_from(folder, {copy.uid: copy for copy in some if copy.uid})
-        except Exception as error:
-            self._fetched.put(error)
-        else:
-            self._fetched.put(None)
+        for turn in zip_longest(*turns):
+            for folder, some in filter(None, turn):
+                yield from self._download_from(folder, {copy.uid: copy for copy in some if copy.uid})
 
-    def _download_from(self, folder: SyncedFolder, wanted: dict[int, Copy]) -> None:
+    def _download_from(self, folder: SyncedFolder, wanted: dict[int, Copy]) -> Iterator[list[Download]]:
         if self._connection.examine(folder.name).uidvalidity != folder.uidvalidity:
             raise Disconnected(f"The server has just renumbered {folder.name}. Sync again.")
         for outline in self._connection.fetch(list(wanted), OUTLINE):
@@ -140,8 +153,10 @@ class Downloader:
                 for mail in self._connection.fetch(uids, WHOLE):
                     wanted[mail.uid].header_hash = _header_hash(raw := mail.data or b"")
                     fetched.append((wanted[mail.uid], raw))
-            finally:
-                self._fetched.put(fetched[::-1])
+            except Disconnected:
+                yield fetched[::-1]
+                raise
+            yield fetched[::-1]
 
     def _recognise(self, wanted: dict[int, Copy]) -> None:
         """Take out the mail that was only moved or renumbered: its header is enough to know it by."""
