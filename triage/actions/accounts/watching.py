@@ -64,6 +64,13 @@ class _Mark(NamedTuple):
     received: int
 
 
+class _Hold(NamedTuple):
+    """It lasts until the user has tidied, or has dealt with all of these copies in some other way."""
+
+    next_tidy: int
+    copy_ids: set[int]
+
+
 class Watcher:
     """`moves_spam` says for the account whether to; it is asked at each pass. The callbacks run on `run`'s thread."""
 
@@ -79,7 +86,7 @@ class Watcher:
         self._moves_spam, self._on_event, self._on_progress = moves_spam, on_event, progress
         self._stopped, self._woken = threading.Event(), threading.Event()
         self._mark: _Mark | None = None
-        self._held_before_tidy: int | None = None
+        self._hold: _Hold | None = None
         self._failures = 0
 
     def stop(self) -> None:
@@ -144,18 +151,11 @@ class Watcher:
             self._on_event(replace(mover.synced))
             with self._engine.database.reading() as transaction:
                 last_copy_id, received = copies.newest(transaction, stored.folders(transaction, account.id))
-            if self._mark and moves_spam and not self._is_held():
+            if self._mark and moves_spam:
                 self._move_new_spam(account, mover, self._mark)
             # The server's clock is trusted unless it is ahead of ours: a mail can claim to be from the future.
             self._mark = _Mark(last_copy_id, self._mark.received if self._mark else min(received, began))
         return True
-
-    def _is_held(self) -> bool:
-        if self._held_before_tidy is not None:
-            with self._engine.database.reading() as transaction:
-                if journal.next_tidy(transaction) > self._held_before_tidy:
-                    self._held_before_tidy = None
-        return self._held_before_tidy is not None
 
     def _move_new_spam(self, account: Account, mover: Mover, mark: _Mark) -> None:
         with self._engine.database.reading() as transaction:
@@ -169,9 +169,12 @@ class Watcher:
             in_a_month = np.sum(copies.present(transaction, junk).received > time.time() - _MONTH_DAYS * 86400)
             next_tidy = journal.next_tidy(transaction)
         plan = planning.plan(self._engine, self._engine.retrain(), account.id)
-        steps = [step for step in plan if step.copy_id in candidates and step.target.role is Role.JUNK]
+        spam = {step.copy_id: step for step in plan if step.target.role is Role.JUNK}
+        if self._hold and self._hold.next_tidy == next_tidy and not self._hold.copy_ids.isdisjoint(spam):
+            return
+        self._hold, steps = None, [step for copy_id, step in spam.items() if copy_id in candidates]
         if len(steps) > max(_ALWAYS_USUAL, in_a_month / _MONTH_DAYS * _USUAL_DAYS):
-            self._held_before_tidy = next_tidy
+            self._hold = _Hold(next_tidy, candidates & spam.keys())
             self._on_event(Held(steps))
         elif steps:
             mover.carry_out(steps, outcome := Outcome(Cause.WATCHER))
