@@ -13,8 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from triage.engine import search_index
 from triage.engine.core import Engine
-from triage.ui import application, theme
-from triage.ui.window import sidebar
+from triage.ui import application, destinations, theme
 from triage.ui.window.main_window import MainWindow
 
 
@@ -46,10 +45,10 @@ def main() -> None:
         (row,) = messages.rows.rows_of(search_index.find(window.session.engine, "prize before dinner"))
         messages.go_to(int(row))
         take(window, folder / "window.png")
-        window.go_to(sidebar.INSIGHTS)
+        window.go_to(destinations.INSIGHTS)
         take(window, folder / "insights.png")
         theme.choose("appearance", "Dark")
-        window.go_to(sidebar.REVIEW)
+        window.go_to(destinations.REVIEW)
         take(window, folder / "review.png")
         window.close()
 

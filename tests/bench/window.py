@@ -106,7 +106,7 @@ def import_file(watch, launched, path):
 
 def use(watch, launched):
     from tests.bench.synthetic import word
-    from triage.ui.window import sidebar
+    from triage.ui import destinations
 
     window, browse, idle = watch.window, watch.browse, watch.idle
     watch.until(lambda: browse.reader.explained)
@@ -127,19 +127,21 @@ def use(watch, launched):
     terms = word(20_007), word(3), f"{word(40_001)} {word(5)}", word(123_456), ""
     searches = [listed(lambda term=term: browse.search.setText(term)) for term in terms]
     sorts = [listed(action.trigger) for action in browse.orders.actions()[::-1]]
-    views = [listed(lambda place=place: window.go_to(place)) for place in sidebar.DESTINATIONS[1:5]]
+    views = [listed(lambda place=place: window.go_to(place)) for place in destinations.VIEWS[1:]]
     figures |= {
         "Search, median and slowest": f"{milliseconds(*searches)}, {milliseconds(max(searches))}",
         "Sort, median and slowest": f"{milliseconds(*sorts)}, {milliseconds(max(sorts))}",
         "Switch view": milliseconds(*views),
         "Select all": milliseconds(watch.time(window.commands.select_all.trigger, lambda: True)),
     }
-    watch.time(lambda: window.go_to(sidebar.REVIEW), idle)
+    watch.time(lambda: window.go_to(destinations.REVIEW), idle)
     figures["Key to the next question painted, in Review"] = milliseconds(
         *(watch.label_by_key(window.review)[0] for _ in range(7))
     )
     figures["Window's peak memory"] = peak_memory()
-    figures["Open Insights, to the last picture"] = f"{watch.time(lambda: window.go_to(sidebar.INSIGHTS), idle):.1f} s"
+    figures["Open Insights, to the last picture"] = (
+        f"{watch.time(lambda: window.go_to(destinations.INSIGHTS), idle):.1f} s"
+    )
     return figures
 
 

@@ -1,10 +1,11 @@
 import gc
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from triage.engine.core import Engine
 from triage.ui import application, theme
@@ -84,17 +85,47 @@ class User:
         )
         self.return_to_window()
 
-    def save_as(self, action, path):
-        """Choose a command, and type a path into the file dialog that it opens."""
+    def will_choose(self, path):
+        """Type a path into the next file dialog, and note how that dialog opened."""
 
         def fill_in():
-            dialog = QApplication.activeModalWidget()
-            QTimer.singleShot(5000, dialog, dialog.reject)  # a failure must not hang the tests
-            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-            dialog.accept()
+            if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+                self._waiting_for_dialog.stop()
+                name = dialog.findChild(QLineEdit, "fileNameEdit")
+                self.offered = dialog.windowTitle(), Path(dialog.directory().path(), name.text())
+                QTimer.singleShot(5000, dialog, dialog.reject)  # a failure must not hang the tests
+                name.setText(str(path))
+                dialog.accept()
 
-        QTimer.singleShot(0, fill_in)
+        self._waiting_for_dialog = QTimer(interval=1)
+        self._waiting_for_dialog.timeout.connect(fill_in)
+        self._waiting_for_dialog.start()
+
+    def save_as(self, action, path):
+        self.will_choose(path)
         self.choose(action)
+        if self.window.isVisible() and not QApplication.activeModalWidget():
+            self.return_to_window()
+
+    def tab_to(self, widget):
+        for _ in range(40):
+            if widget.hasFocus():
+                return
+            self.press("Tab", wait=False)
+        raise AssertionError("the keyboard cannot reach it")
+
+    def activate(self, button):
+        """Press a button by keyboard alone."""
+        self.tab_to(button)
+        self.press("Space")
+
+    def take_offer(self, text):
+        self.activate(next(button for button in self.window.pages.banners.buttons if button.text() == text))
+
+    @property
+    def banner(self):
+        banners = self.window.pages.banners
+        return banners.text.text() if banners.isVisible() else None
 
     @property
     def listed(self):

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from triage.actions import visits
 from triage.actions.searching import Searcher
+from triage.actions.wording import listed
 from triage.engine.core import Engine
 from triage.engine.label_table import LabelTable
 from triage.engine.snapshot import Snapshot
@@ -22,6 +24,7 @@ _LOADED_AT_ONCE = 200
 
 
 class View(Enum):
+    NEW = auto()
     UNSURE = auto()
     SPAM = auto()
     HAM = auto()
@@ -35,6 +38,7 @@ class Order(Enum):
     SENDER = auto()
     SUBJECT = auto()
     IMPORTED = auto()
+    GIVEN = auto()  # that of `Query.among`
 
 
 class Query(NamedTuple):
@@ -50,6 +54,8 @@ class Query(NamedTuple):
 def in_view(snapshot: Snapshot, view: View) -> Bools:
     if view is View.ALL:
         return np.ones(len(snapshot.table.ids), bool)
+    if view is View.NEW:
+        return visits.is_new(snapshot.table)
     if view is View.SUSPECTS:
         return snapshot.table.mask(snapshot.suspects)
     members: Bools = snapshot.sorted_as == {View.SPAM: 1, View.UNSURE: 0, View.HAM: -1}[view]
@@ -60,6 +66,12 @@ def counts(snapshot: Snapshot) -> dict[View, int]:
     return {view: int(np.count_nonzero(in_view(snapshot, view))) for view in View}
 
 
+def breakdown(snapshot: Snapshot, ids: Ids) -> str:
+    """Count some messages as in "3 ham, 1 unsure and 2 spam"."""
+    found = np.bincount(snapshot.sorted_as[snapshot.table.rows(ids)] + 1, minlength=3)
+    return listed([f"{count:,} {name}" for name, count in zip(("ham", "unsure", "spam"), found, strict=True) if count])
+
+
 class Browser:
     """Answers queries. It caches what only an import or a removal can change."""
 
@@ -67,7 +79,7 @@ class Browser:
         self._engine = engine
         self._orders: dict[Order, tuple[int, Ints]] = {}  # each with the revision of the messages
         self._searcher = Searcher(engine)
-        self._in_source: dict[tuple[int, int], Bools] = {}  # by the revision of the messages, and the source
+        self._in_source: dict[tuple[int, int], Bools] = {}  # by revision and source
 
     def select(self, snapshot: Snapshot, query: Query) -> Ids:
         table = snapshot.table
@@ -78,15 +90,19 @@ class Browser:
             wanted &= table.mask(query.among)
         if query.pinned is not None:
             wanted[table.rows(query.pinned)] = True
-        if query.view is View.SUSPECTS:
-            rows = table.rows(snapshot.suspects)
-        elif query.order is Order.SCORE:
+        ranked = (
+            snapshot.suspects if query.view is View.SUSPECTS else query.among if query.order is Order.GIVEN else None
+        )
+        if ranked is not None:
+            rows = table.rows(ranked)
+            return table.ids[rows[wanted[rows]]]
+        if query.order is Order.SCORE:
             rows = np.flatnonzero(wanted)
             rows = rows[np.lexsort((snapshot.scores.log_odds[rows], snapshot.sorted_as[rows]))]
         else:
             rows = self._ordered(table, query.order)
         rows = rows[wanted[rows]]
-        return table.ids[rows[::-1] if query.descending and query.view is not View.SUSPECTS else rows]
+        return table.ids[rows[::-1] if query.descending else rows]
 
     def sort_ahead(self, snapshot: Snapshot) -> None:
         """Work out the slow orders before they are asked for. This may run beside `select`."""
@@ -109,7 +125,7 @@ class Browser:
         return rows
 
     def _from_source(self, table: LabelTable, source_id: int) -> Bools:
-        if (key := (table.revision.messages, source_id)) not in self._in_source:
+        if (key := (table.revision.messages + table.revision.places, source_id)) not in self._in_source:
             with self._engine.database.reading() as connection:
                 self._in_source = {key: table.mask(sources.message_ids(connection, source_id))}
         return self._in_source[key]

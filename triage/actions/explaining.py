@@ -10,6 +10,7 @@ from triage.actions.browsing import Listing
 from triage.actions.classifying import Classifier
 from triage.actions.reasons import Reasons, reasons_for, sentence
 from triage.actions.unsubscribing import unsubscribe_address
+from triage.addresses import address_of
 from triage.engine import search_index
 from triage.engine.batches import as_imported
 from triage.engine.core import Engine
@@ -22,6 +23,7 @@ from triage.model.explanation import Explanation, Word, deciding_words, explain,
 from triage.model.features import extract
 from triage.model.scorer import Scorer
 from triage.model.vocabulary import SpamRate, spam_rate
+from triage.store import lookups
 from triage.store.bulk import Ids
 
 _MOST_NEIGHBOURS = 3
@@ -65,7 +67,7 @@ class ExplainedMessage(NamedTuple):
 
     @property
     def unsubscribe_address(self) -> str | None:
-        return unsubscribe_address(self.message, Verdict(self.status.label or self.status.verdict))
+        return unsubscribe_address(self.message, self.status.sorted_as)
 
     def without_own_label(self) -> "ExplainedMessage":
         explanation, reasons = self.leave_one_out or (self.explanation, self.reasons)
@@ -110,7 +112,10 @@ def explain_stored(engine: Engine, snapshot: Snapshot, message_id: int) -> Expla
         by_others = explain_by(others, message, extract([message], message.kind))
         about = about._replace(leave_one_out=(by_others, reasons_for(message, by_others)))
     explanation = explain(model.scorer, message, int(trained.table.rules[row]), message_id)
-    return about._replace(explanation=explanation, reasons=reasons_for(message, explanation))
+    with engine.database.reading() as connection:
+        is_new_sender = not lookups.has_other_from(connection, address_of(message.sender), message_id)
+    reasons = reasons_for(message, explanation, is_new_sender=is_new_sender)
+    return about._replace(explanation=explanation, reasons=reasons)
 
 
 def explain_pasted(classifier: Classifier, text: str) -> ExplainedMessage:
@@ -118,7 +123,7 @@ def explain_pasted(classifier: Classifier, text: str) -> ExplainedMessage:
     scorer, rules = classifier.scorer_for(message.kind), classifier.rules_on([message])
     (status,) = classifier.statuses(scorer.scores(extract([message], message.kind), rules))
     explanation = explain(scorer, message, int(rules[0]), None)
-    still_needed = classifier.table.still_needed(message.kind)
+    still_needed = " ".join(classifier.still_needed()) if not status.has_support else None
     return ExplainedMessage(None, message, status, still_needed, explanation, reasons_for(message, explanation))
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import numpy as np
+
 from triage import formats
 from triage.actions import browsing
 from triage.actions.records import stored_records
@@ -19,12 +21,32 @@ BLOCK_LIST_SUFFIX = ".txt"
 
 
 def export(
-    engine: Engine, snapshot: Snapshot, ids: Ids, path: Path, go_on: Callable[[float], bool] = lambda share: True
+    engine: Engine,
+    snapshot: Snapshot,
+    ids: Ids,
+    path: Path,
+    go_on: Callable[[float], bool] = lambda share: True,
+    view_name: str = "",
 ) -> str:
-    """Write the format that the suffix names, and say what was written."""
+    """Write some messages, and say what was written and what was left out."""
+    exported, noun = write(engine, snapshot, ids, path, go_on), noun_for(path)
+    said = [f"Wrote {counted(exported.written, noun)}{view_name and f' ({view_name})'} to {path.name}."]
+    if exported.left_out:
+        said.append(f"Left out {exported.left_out:,} that this format cannot hold.")
+    if noun == "message" and len(others := np.setdiff1d(snapshot.table.ids, ids)):
+        said.append(f"Not included: {browsing.breakdown(snapshot, others)}.")
+    return " ".join(said)
+
+
+def noun_for(path: Path) -> str:
+    return "sender" if path.suffix.lower() == BLOCK_LIST_SUFFIX else "message"
+
+
+def write(engine: Engine, snapshot: Snapshot, ids: Ids, path: Path, go_on: Callable[[float], bool]) -> Exported:
+    """Write the format that the suffix names."""
     refuse_to_overwrite_input(engine, path)
     if path.suffix.lower() == BLOCK_LIST_SUFFIX:
-        return _describe(formats.export_senders(path, spam_only_senders(engine, snapshot, ids)), "sender", path)
+        return formats.export_senders(path, spam_only_senders(engine, snapshot, ids))
 
     def rows() -> Iterator[ExportRow]:
         found = stored_records(engine, snapshot, ids, with_raw=path.suffix.lower() == ".mbox")
@@ -33,7 +55,7 @@ def export(
                 raise Cancelled
             yield ExportRow(stored.message, record["label"], record["verdict"], record)
 
-    return _describe(formats.export(path, rows()), "message", path)
+    return formats.export(path, rows())
 
 
 def spam_only_senders(engine: Engine, snapshot: Snapshot, ids: Ids) -> list[str]:
@@ -56,8 +78,3 @@ def refuse_to_overwrite_input(engine: Engine, path: Path) -> None:
         raise TriageError(
             f"{path} is the database or a file that you imported, and is left as it is. Choose another name."
         )
-
-
-def _describe(exported: Exported, noun: str, path: Path) -> str:
-    said = f"Wrote {counted(exported.written, noun)} to {path.name}."
-    return f"{said} Left out {exported.left_out:,} that this format cannot hold." if exported.left_out else said

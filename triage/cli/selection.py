@@ -4,27 +4,35 @@ import shutil
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
-from triage.actions.browsing import Browser, Ids, Query, View
+from triage.actions.browsing import Browser, Ids, Query, View, in_view
 from triage.actions.records import Record, stored_records
+from triage.actions.search_language import Operator
 from triage.actions.wording import percent
 from triage.cli.printing import inert, json_lines, tell
 from triage.engine.core import Engine
 from triage.engine.snapshot import Snapshot
 
+_VIEWS = ("spam", "ham", "unsure")
+
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--only", choices=("spam", "ham", "unsure"), help="by the label where there is one, else by the verdict")
-    add(
-        "--search",
-        default="",
-        metavar="TEXT",
-        help='words, "a phrase", OR, -word, from:, subject:, before:, after:, in:, is:',
-    )
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--only", choices=_VIEWS, help="by the label where there is one, else by the verdict")
+    add("--except", choices=_VIEWS, dest="excluded", help="all but these; `--except spam` keeps the unsure")
+    operators = " ".join(f"{operator}:" for operator in Operator)
+    parser.add_argument("--search", default="", metavar="TEXT", help=f'words, "a phrase", OR, -word, {operators}')
 
 
 def selected(engine: Engine, snapshot: Snapshot, options: Namespace) -> Ids:
-    return Browser(engine).select(snapshot, Query(View[(options.only or "all").upper()], search=options.search))
+    query = Query(View[(options.only or "all").upper()], search=options.search)
+    if options.excluded:
+        query = query._replace(among=snapshot.table.ids[~in_view(snapshot, View[options.excluded.upper()])])
+    return Browser(engine).select(snapshot, query)
+
+
+def name(options: Namespace) -> str:
+    view = options.only or (f"all but {options.excluded}" if options.excluded else "all")
+    return f"{view} matching {options.search}" if options.search else view
 
 
 def show(engine: Engine, snapshot: Snapshot, ids: Ids, as_json: bool) -> None:

@@ -1,9 +1,12 @@
 """Every command of the window, with its key and its place in the menus."""
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from collections.abc import Mapping
+
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar
 
-from triage.ui import theme
+from triage.ui import destinations, theme
+from triage.ui.widgets.basic import choice_menu
 
 _Key = QKeySequence.StandardKey
 
@@ -19,7 +22,11 @@ class Actions:
         self._start("&File")
         self.import_files = self._add("&Import files…", "Ctrl+O")
         self.import_folder = self._add("Import a &folder…", "Ctrl+Shift+O")
+        self.add_account = self._add("Add a &mail account…")
         self.samples = self._add("Try &sample messages")
+        self._separate()
+        self.refresh = self._add("Refres&h", "F5")
+        self.tidy = self._add("&Tidy the inbox…")
         self.check_message = self._add("&Check a message…", "Ctrl+K")
         self._separate()
         self.export_view = self._add("&Export this view…", "Ctrl+E")
@@ -28,6 +35,7 @@ class Actions:
         self.remove_source = self._add("&Remove this source…")
         self._separate()
         self.back_up = self._add("&Back up the database…")
+        self.restore = self._add("Restore from a back&up…")
         self.open_database = self._add("&Open another database…")
         self.erase = self._add("Er&ase everything…")
         self._separate()
@@ -54,21 +62,23 @@ class Actions:
         self.skip = self._add("Skip to the &next", "N")
         self.back = self._add("&Back", "B")
         self._separate()
-        self.always_spam = self._add("Always spam from this sender")
-        self.always_ham = self._add("Always ham from this sender")
+        self.always_spam = self._add("Always spam from this sender", "X")
+        self.always_ham = self._add("Always ham from this sender", "A")
         self.raw_source = self._add("&Raw source", "R")
         self.message_menu = self.menus[-1]
         for action in self.message_menu.actions():
             action.setAutoRepeat(action in (self.skip, self.back))  # a held key must not label a whole list
 
         self._start("&View")
-        names = "Review", "Unsure", "Spam", "Ham", "All", "Check labels", "Insights"
-        self.destinations = {name: self._add(name, f"Ctrl+{number}") for number, name in enumerate(names, 1)}
+        self.destinations = {one: self._add(one.name, one.key) for one in destinations.FIXED}
+        self.next_step = self._add("Next step of Clean up", "Ctrl+Return", "Ctrl+Enter")
         self._separate()
         self._add_choices("&Appearance", "appearance", {name: name for name in theme.APPEARANCES}, theme.appearance())
-        self._add_choices("&Text size", "text size", {f"{size}%": size for size in theme.TEXT_SIZES}, theme.text_size())
+        sizes = {f"{size}%": size for size in theme.TEXT_SIZES}
+        self._add_choices("&Text size", "text size", sizes, f"{theme.text_size()}%")
 
         self._start("&Help")
+        self.guide = self._add("&Getting your messages in")
         self.shortcuts = self._add("&Keyboard shortcuts", "?", "F1")
         self.about = self._add("&About Triage")
         self.about.setMenuRole(QAction.MenuRole.AboutRole)
@@ -87,11 +97,7 @@ class Actions:
         self._window.addAction(action)
         return action
 
-    def _add_choices(self, title: str, setting: str, choices: dict[str, object], chosen: object) -> None:
-        menu, group = self.menus[-1].addMenu(title), QActionGroup(self._window)
-        for text, value in choices.items():
-            action = group.addAction(QAction(text, group, checkable=True))
-            action.setChecked(value == chosen)
-            action.setData(value)
-        menu.addActions(group.actions())
-        group.triggered.connect(lambda action: theme.choose(setting, action.data()))
+    def _add_choices(self, title: str, setting: str, values: Mapping[str, object], chosen: str) -> None:
+        menu = choice_menu(self._window, values, chosen, lambda name: theme.choose(setting, values[name]))
+        menu.setTitle(title)
+        self.menus[-1].addMenu(menu)

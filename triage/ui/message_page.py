@@ -1,17 +1,16 @@
 """What the window's commands need from a page that shows messages."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
 
 from triage.actions.browsing import Ids
 from triage.actions.explaining import ExplainedMessage
 from triage.message import Label
 from triage.ui.reader.reader import Reader
+from triage.ui.widgets.basic import Page
 
 
-class MessagePage(QWidget):
+class MessagePage(Page):
     targets_changed = Signal()
-    reader: Reader
 
     def targets(self) -> Ids:
         """Return the messages that a command would act on."""
@@ -27,7 +26,22 @@ class MessagePage(QWidget):
     def can_go_back(self) -> bool:
         raise NotImplementedError
 
+    def select_all(self) -> None:
+        """A page without a list has nothing to select."""
+
     def explained(self) -> ExplainedMessage | None:
         """Return the one target, once it is on show."""
+        return None
+
+    def senders(self) -> list[str]:
+        """Return whom a rule would be about."""
+        explained = self.explained()
+        return [explained.message.sender] if explained and explained.message.sender else []
+
+
+class ReaderPage(MessagePage):
+    reader: Reader
+
+    def explained(self) -> ExplainedMessage | None:
         explained = self.reader.explained
         return explained if explained and self.targets()[:2].tolist() == [explained.id] else None

@@ -1,5 +1,6 @@
 """How the window words verdicts, dates and messages."""
 
+import html
 from contextlib import suppress
 from datetime import datetime
 
@@ -22,13 +23,18 @@ def visible(text: str) -> str:
     return text.translate(_VISIBLE)
 
 
-def sorted_as(status: MessageStatus) -> Verdict:
-    return Verdict(status.label) if status.label else status.verdict
+def tooltip(text: str) -> str:
+    """A tooltip has no plain-text mode."""
+    return f"<qt><nobr>{html.escape(visible(text))}</nobr></qt>"
 
 
-def badge(status: MessageStatus) -> str:
-    name = sorted_as(status).title()
-    return name if status.label or status.verdict is Verdict.UNSURE else f"{name} {_sureness(status)}"
+def badge(status: MessageStatus, *, is_short: bool = False) -> str:
+    """Word a status for a row. The short form leaves the verdict to the row's icon."""
+    if status.label or not status.has_support:
+        return "" if is_short else status.sorted_as.title()
+    if status.verdict is Verdict.UNSURE:
+        return percent(status.probability).lstrip(">") + " spam?" * (not is_short)
+    return _sureness(status) if is_short else f"{status.verdict.title()} {_sureness(status)}"
 
 
 def headline(status: MessageStatus) -> str:
@@ -36,7 +42,14 @@ def headline(status: MessageStatus) -> str:
         return f"Marked as {status.label}" + (" by you" if status.is_user_label else " in its file")
     if status.verdict is not Verdict.UNSURE:
         return f"{status.verdict.title()}, {_sureness(status)} sure"
-    return f"Unsure: {percent(status.probability)} likely spam" if status.log_odds else "Not sorted yet"
+    if not status.has_support:
+        return "Not sorted yet"
+    # Under a cautious cut-off, a message can be unsure at more than 99%.
+    return (
+        "Unsure: just short of spam"
+        if status.probability > 0.99
+        else f"Unsure: {percent(status.probability)} likely spam"
+    )
 
 
 def short_date(date: datetime | None) -> str:
@@ -57,8 +70,10 @@ def sender_name(sender: str) -> str:
     return visible(sender.rpartition("<")[0].strip() or sender)
 
 
-def gist(row: Listing) -> str:
-    return visible(" — ".join(filter(None, (row.subject and row.subject[:200], row.preview)))) or "(no text)"
+def gist(listing: Listing) -> str:
+    return (
+        visible(" — ".join(filter(None, (listing.subject and listing.subject[:200], listing.preview)))) or "(no text)"
+    )
 
 
 def _sureness(status: MessageStatus) -> str:

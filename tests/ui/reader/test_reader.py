@@ -11,12 +11,11 @@ from tests.support import mail, sentence, store, store_texts, write_mbox
 from triage.actions.reasons import reasons_for
 from triage.message import Kind, Message, clean_text
 from triage.model.explanation import Explanation, Word
-from triage.ui import phrases
+from triage.ui import destinations, phrases
 from triage.ui.dialogs import boxes
 from triage.ui.dialogs.check_dialog import CheckDialog
 from triage.ui.reader.highlighted_text import HighlightedText
 from triage.ui.reader.word_inspector import WordInspector
-from triage.ui.window import sidebar
 
 PIECES = st.sampled_from(
     [
@@ -148,7 +147,7 @@ def test_markup_in_a_message_loads_nothing_in_any_widget(engine, launch, tmp_pat
     user.choose(user.window.commands.always_spam)
     user.choose(user.window.commands.rules)
     user.choose(user.window.commands.raw_source)
-    user.window.go_to(sidebar.REVIEW)
+    user.window.go_to(destinations.REVIEW)
     boxes.tell(user.window, tag, tag)
     user.settle()
     for widget in QApplication.topLevelWidgets():

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QWidget
 
 from triage.actions import importing
 from triage.engine.core import Engine
-from triage.ui import theme
+from triage.ui import destinations, theme
 from triage.ui.dialogs.boxes import Dialog
 from triage.ui.launch import missing_library
-from triage.ui.window import crashes, sidebar
+from triage.ui.window import crashes
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
 
@@ -32,10 +32,10 @@ def test_every_page_fits_a_small_screen_at_double_text_size(engine, launch):
     theme.choose("text size", 200)
     user = launch()
     user.window.resize(1024, 640)
-    for place in sidebar.DESTINATIONS:
-        user.window.go_to(place)
+    for destination in destinations.FIXED:
+        user.window.go_to(destination)
         user.settle()
-        page = user.window.pages.currentWidget()
+        page = user.window.pages.current
         assert user.window.size().toTuple() == (1024, 640) and page.minimumSizeHint().width() <= page.width()
 
 

@@ -3,15 +3,18 @@ import multiprocessing
 import sys
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tests.bench import synthetic
-from tests.support import mail, write_mbox
+from tests.support import mail, store, write_mbox
+from triage.actions import housekeeping, labelling
 from triage.actions.browsing import View
 from triage.actions.importing import Request
 from triage.engine.core import Engine
 from triage.message import Label
+from triage.model.scorer import Cutoffs
+from triage.ui.dialogs import opening
 from triage.ui.dialogs.import_dialog import ImportDialog
 from triage.ui.window import crashes
 from triage.ui.window.main_window import MainWindow
@@ -104,6 +107,88 @@ def test_a_view_a_selection_and_a_block_list_are_exported(user, tmp_path):
     assert [len((tmp_path / name).read_text().splitlines()) for name in ("one.jsonl", "block.txt")] == [1, 40]
     user.save_as(commands.export_view, tmp_path / "sms.mbox")
     assert "Left out 40" in user.status
+
+
+def test_an_export_of_ham_offers_the_unsure_and_says_what_it_leaves_out(engine, launch, tmp_path):
+    store(engine, write_mbox(tmp_path / "a.mbox", [mail(f"Number {number}", "hello") for number in range(5)]))
+    labelling.label(engine, [1, 2], Label.HAM)
+    labelling.set_cutoffs(engine, Cutoffs(1e-9, 0.98))
+    (folder := tmp_path / "out").mkdir()
+    user = launch()
+    user.press("Ctrl+4", "Ctrl+E")
+    assert "Another 3 are unsure" in user.dialog(QMessageBox).informativeText()
+    user.will_choose(folder / "ham")
+    user.answer("Only Ham")
+    assert (user.offered[0], user.offered[1].name) == ("Export Ham: 2 messages", "Ham.mbox")
+    assert user.status == "Wrote 2 messages (Ham) to ham.mbox. Not included: 3 unsure."
+    user.press("Ctrl+E")
+    user.will_choose(folder / "kept")
+    user.answer("Ham and Unsure")
+    assert (user.offered[1].parent, user.status) == (folder, "Wrote 5 messages (Ham and Unsure) to kept.mbox.")
+
+
+def test_the_first_real_import_offers_to_drop_the_samples(launch, tmp_path):
+    user = launch()
+    user.activate(user.window.welcome.samples)
+    assert user.banner is None
+    user.window.transfers.start_import([Request(write_mbox(tmp_path / "a.mbox", [mail("Hi", "lunch")]))])
+    user.settle()
+    user.take_offer("Remove the samples")
+    assert (len(user.listed), user.banner) == (1, None)
+
+
+def test_the_welcome_page_has_a_guide_for_each_program(launch):
+    guide = launch().window.welcome.guide
+    assert set(guide.sections) == {"Gmail", "Outlook", "Thunderbird", "Apple Mail", "Android", "iPhone"}
+    guide.choose("Android")
+    assert "SMS Backup & Restore" in guide.text.toPlainText()
+
+
+def test_a_first_import_leaves_the_list_at_its_top(launch, many):
+    user = launch()
+    user.window.transfers.start_import([Request(many)])
+    user.settle()
+    assert (user.listed[0], user.list.selected_rows().tolist()) == (30_000, [0])
+    assert user.list.verticalScrollBar().value() == 0
+
+
+def test_a_backup_is_restored_and_a_bad_one_changes_nothing(user, taught, tmp_path):
+    taught.close()
+    user.save_as(user.window.commands.back_up, tmp_path / "copy.db")
+    user.select(100)
+    user.press("S")
+    for backup, title, label in (("taught.csv", "Nothing was", Label.SPAM), ("copy.db", "The backup is", None)):
+        user.save_as(user.window.commands.restore, tmp_path / backup)
+        user.click(next(one for one in user.dialog(QMessageBox).buttons() if one.text() == "Restore"))
+        (user.window,) = MainWindow.open_windows
+        assert user.dialog(QMessageBox).text().startswith(title)
+        assert user.window.session.snapshot.status_of(100).label is label
+        user.answer("OK")
+
+
+def test_a_database_that_cannot_be_opened_can_be_restored(user, taught, tmp_path):
+    housekeeping.back_up(taught, tmp_path / "copy.db")
+    (damaged := tmp_path / "damaged.db").write_bytes((tmp_path / "copy.db").read_bytes()[:40_000])
+
+    def restore():
+        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+            timer.stop()
+            next(one for one in box.buttons() if one.text().startswith("Restore")).click()
+
+    timer = QTimer(interval=1)
+    timer.timeout.connect(restore)
+    timer.start()
+    user.will_choose(tmp_path / "copy.db")
+    with opening.open_or_recover(damaged) as engine:
+        assert (engine.path, len(engine.snapshot().table.ids)) == (damaged, 120)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be moved there")
+def test_a_label_is_not_said_to_be_saved_once_the_database_has_gone(user, tmp_path):
+    user.session.engine.path.rename(tmp_path / "moved.db")
+    user.press("S")
+    assert "Marked" not in user.status
+    assert user.dialog(QMessageBox).text() == "That did not work"
 
 
 def test_back_up_erase_and_open_the_backup(user, tmp_path):

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from triage.actions import visits
 from triage.actions.review import questions
 from triage.engine.snapshot import Snapshot
 from triage.message import Label
 from triage.model import minhash
-from triage.store.bulk import SomeIds
+from triage.store.bulk import Ids, SomeIds
 from triage.store.messages import Catalog
 
 RECENT = 30
@@ -26,8 +27,13 @@ class Answer(NamedTuple):
 def upcoming(snapshot: Snapshot, skipped: SomeIds) -> Questions:
     if (trained := snapshot.trained) is None:
         return {}
-    ids = questions.next_questions(trained, _QUEUED, skipped)
+    new = np.setdiff1d(new_and_unsure(snapshot), skipped)
+    ids = questions.next_questions(trained, _QUEUED, np.setdiff1d(trained.table.ids, new) if len(new) else skipped)
     return dict(zip(ids.tolist(), trained.feature_cache.sketches(trained.table.rows(ids)), strict=True))
+
+
+def new_and_unsure(snapshot: Snapshot) -> Ids:
+    return snapshot.table.ids.compress(visits.is_new(snapshot.table) & (snapshot.sorted_as == 0))
 
 
 def unsure_count(snapshot: Snapshot) -> int:

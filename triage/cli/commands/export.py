@@ -17,4 +17,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     with Engine(options.db, create=False) as engine:
         snapshot = engine.retrain()
-        print(inert(exporting.export(engine, snapshot, selection.selected(engine, snapshot, options), options.out)))
+        ids = selection.selected(engine, snapshot, options)
+        print(inert(exporting.export(engine, snapshot, ids, options.out, view_name=selection.name(options))))

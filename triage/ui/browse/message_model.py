@@ -1,53 +1,49 @@
 """The rows of the list. It holds only ids, and loads a page of rows when one is first shown."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
-import numpy as np
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt
+from PySide6.QtCore import QObject, Qt
 
 from triage.actions import browsing
-from triage.actions.browsing import Ids, Listing
+from triage.actions.browsing import Listing
 from triage.engine.snapshot import MessageStatus
 from triage.errors import TriageError
 from triage.ui import phrases
 from triage.ui.session import Session
+from triage.ui.widgets.id_list import IdModel
 from triage.ui.widgets.painting import Index
 
-_PAGE, _MOST_KEPT = 40, 4000
+_MOST_KEPT = 4000
 
 
-class MessageModel(QAbstractListModel):
-    def __init__(self, session: Session, parent: QObject) -> None:
-        super().__init__(parent)
+class ListingCache:
+    def __init__(self, session: Session) -> None:
         self._session = session
         self._listings: dict[int, Listing | None] = {}
-        self.ids: Ids = np.zeros(0, np.int64)
 
-    def set_ids(self, ids: Ids) -> None:
-        self.beginResetModel()
-        self.ids = ids
-        self.endResetModel()
-
-    def rows_of(self, ids: Ids | Sequence[int]) -> Ids:
-        return np.flatnonzero(self.ids == ids[0] if len(ids) == 1 else np.isin(self.ids, ids))
-
-    def entry(self, row: int) -> tuple[Listing, MessageStatus] | None:
-        """Return None for a message that has just been removed."""
-        message_id = int(self.ids[row])
+    def get(self, message_id: int, page: Callable[[], list[int]]) -> Listing | None:
+        """Return None for a message that has just been removed. A miss loads the whole page around it."""
         if message_id not in self._listings:
             if len(self._listings) > _MOST_KEPT:
                 self._listings.clear()
-            page = self.ids[max(row - _PAGE // 4, 0) : row + _PAGE]
-            self._listings |= dict.fromkeys(page.tolist())
+            self._listings |= dict.fromkeys(ids := page())
             try:
-                self._listings |= browsing.listings(self._session.engine, page)
+                self._listings |= browsing.listings(self._session.engine, ids)
             except TriageError as error:
                 self._session.failed.emit(str(error))
-        listing, status = self._listings[message_id], self._session.snapshot.status_of(message_id)
-        return (listing, status) if listing and status else None
+        return self._listings[message_id]
 
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
-        return 0 if parent.isValid() else len(self.ids)
+
+class MessageModel(IdModel):
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session, self._listings = session, ListingCache(session)
+
+    def entry(self, row: int) -> tuple[Listing, MessageStatus] | None:
+        message_id = int(self.ids[row])
+        listing = self._listings.get(message_id, lambda: self.page_around(row).tolist())
+        status = self._session.snapshot.status_of(message_id)
+        return (listing, status) if listing and status else None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role == Qt.ItemDataRole.AccessibleTextRole and index.isValid() and (entry := self.entry(index.row())):

@@ -4,20 +4,36 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
+from triage.actions import visits
 from triage.actions.browsing import Browser, Ids, Order, Query, View
 from triage.actions.wording import counted
 from triage.message import Label
-from triage.ui import theme
-from triage.ui.browse.message_list import MessageList
+from triage.ui import destinations, theme
+from triage.ui.browse.message_model import MessageModel
+from triage.ui.browse.message_painter import MessagePainter
 from triage.ui.browse.search_box import SearchBox
+from triage.ui.destinations import Destination
 from triage.ui.menus import Actions
-from triage.ui.message_page import MessagePage
+from triage.ui.message_page import ReaderPage
 from triage.ui.reader.reader import Reader
 from triage.ui.session import Session
-from triage.ui.widgets.basic import STRETCH, ActionButton, Line, MenuButton, Placeholder, Text, column, panel, row
+from triage.ui.widgets.basic import (
+    STRETCH,
+    ActionButton,
+    Line,
+    MenuButton,
+    Placeholder,
+    Text,
+    choice_menu,
+    column,
+    panel,
+    popup_menu,
+    row,
+)
+from triage.ui.widgets.id_list import IdList
 
 _ORDERS = {
     "Newest first": (Order.DATE, True),
@@ -28,30 +44,22 @@ _ORDERS = {
     "By subject": (Order.SUBJECT, False),
     "As imported": (Order.IMPORTED, False),
 }
-_WHEN_EMPTY = {
-    View.UNSURE: ("Nothing is unsure", "Every message has a label or a verdict."),
-    View.SPAM: ("No spam", "Mark a message with S, and those like it will follow."),
-    View.HAM: ("No ham yet", "Mark a good message with H, and those like it will follow."),
-    View.ALL: ("No messages", ""),
-    View.SUSPECTS: ("No label looks wrong", "A label is listed here when all your other labels contradict it."),
-}
 
 
-class BrowsePage(MessagePage):
-    list: MessageList
+class BrowsePage(ReaderPage):
+    list: IdList
     count: Text
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session, self._actions = session, actions
         self._browser, self._worker, self._sorting = Browser(session.engine), session.worker(), session.worker()
-        self._title, self._is_new_query = "", True
+        self._destination, self._is_new_query = destinations.ALL, True
         self._unpinned: Ids = np.zeros(0, np.int64)  # selected, but free to leave the view
         self._opened_during_import = False
         self._slow = QTimer(self, singleShot=True, interval=300)
         self._slow.timeout.connect(lambda: self.count.setText("Searching…"))
-        order, descending = _ORDERS.get(str(theme.settings().value("order")), _ORDERS["Newest first"])
-        self.query = Query(order=order, descending=descending)
+        self.query = Query()
 
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         self.splitter.setObjectName("list and reader")
@@ -59,30 +67,28 @@ class BrowsePage(MessagePage):
         self.splitter.addWidget(self._reader_pane())
         self.splitter.setSizes([1900, 3100])  # only their ratio counts
         self.setLayout(row(self.splitter))
-        self.setFocusProxy(self.list)
-        session.changed.connect(self._refresh)
+        self.first_focus = self.list
+        session.changed.connect(self.refresh)
 
     def _list_pane(self) -> QWidget:
         self.search = SearchBox()
-        self.search.textChanged.connect(lambda text: self._ask(self.query._replace(search=text)))
+        self.search.textChanged.connect(self._ask)
         self.search.left.connect(self.setFocus)
 
-        self.orders = QMenu(self)
-        group = QActionGroup(self)
-        for name, order in _ORDERS.items():
-            action = group.addAction(QAction(name, group, checkable=True))
-            action.setChecked(order == (self.query.order, self.query.descending))
-        self.orders.addActions(group.actions())
-        group.triggered.connect(self._sort)
+        self.orders = choice_menu(self, _ORDERS, self._order_name(), self._sort)
         self._sort_button = MenuButton("Sort", "sort", self.orders)
 
         self.heading, self.count, self.empty = Line(role="heading"), Text(role="quiet", wrap=False), Placeholder()
-        self.list = MessageList(self._session)
+        self.summary = Text(role="quiet")
+        self.rows = MessageModel(self._session, self)
+        self.list = IdList(self.rows, MessagePainter(self.rows), "Messages")
         self.list.selection_changed.connect(self._show_selection)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.customContextMenuRequested.connect(self._offer_commands)
         self.list.viewport().setLayout(row(self.empty))
-        top = column(row(self.heading, STRETCH, self.count), row(self.search, self._sort_button, spacing=4))
+        top = column(
+            row(self.heading, STRETCH, self.count), self.summary, row(self.search, self._sort_button, spacing=4)
+        )
         top.setContentsMargins(14, 10, 10, 6)
         return panel(column(top, self.list, spacing=0))
 
@@ -102,28 +108,31 @@ class BrowsePage(MessagePage):
         self._right.addWidget(self.reader)
         return self._right
 
-    def show_view(self, title: str, view: View, source_id: int | None = None, among: Ids | None = None) -> None:
-        self._title = title
+    @property
+    def title(self) -> str:
+        return self._destination.name
+
+    def show_view(self, destination: Destination) -> None:
+        self._destination, view = destination, destination.view or View.ALL
         self.list.selectionModel().clear()  # so that a quick key cannot land on a message of the view just left
-        self.query = self.query._replace(view=view, source_id=source_id, among=among, search="")
         self.search.clear()
         for button in self._label_buttons:
             button.setHidden(view is View.SUSPECTS)
         for button in self._check_buttons:
             button.setHidden(view is not View.SUSPECTS)
-        self._sort_button.setHidden(view is View.SUSPECTS)
+        self._sort_button.setHidden(view is View.SUSPECTS or destination.is_ranked)
         self.reader.checks_labels = view is View.SUSPECTS
-        self._ask(self.query)
+        self._ask()
 
     def targets(self) -> Ids:
         return self.list.selected_ids()
 
     def move_on(self, given: Label | None) -> None:
-        rows = self.list.selected_rows()
-        if len(rows) and rows[-1] + 1 < len(self.list.rows.ids):
-            self.list.go_to(int(rows[-1]) + 1)
-        elif given:  # nothing follows, so let it leave the view
+        if not self.list.go_to_next() and given:  # nothing follows, so let it leave the view
             self._unpinned = self.targets()
+
+    def select_all(self) -> None:
+        self.list.selectAll()
 
     def go_back(self) -> None:
         self.list.go_to(self.list.currentIndex().row() - 1)
@@ -131,15 +140,28 @@ class BrowsePage(MessagePage):
     def can_go_back(self) -> bool:
         return self.list.currentIndex().row() > 0
 
-    def _ask(self, query: Query) -> None:
-        self.query, self._is_new_query = query, True
-        self._refresh()
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _order_name(self) -> str:
+        return name if (name := str(theme.settings().value("order"))) in _ORDERS else next(iter(_ORDERS))
+
+    def _ask(self) -> None:
+        destination = self._destination
+        order, descending = (Order.GIVEN, False) if destination.is_ranked else _ORDERS[self._order_name()]
+        view, search = destination.view or View.ALL, self.search.text()
+        self.query, self._is_new_query = Query(view, destination.source_id, None, search, order, descending), True
+        self.refresh()
         self._slow.start()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
+        if not (self.isVisible() or self._is_new_query):
+            return
+        members = self._destination.members
         # What is being read stays listed until the user moves on, even if its verdict has changed.
         pinned = None if self._is_new_query else np.setdiff1d(self.targets(), self._unpinned, assume_unique=True)
-        work = partial(self._browser.select, self._session.snapshot, self.query._replace(pinned=pinned))
+        query = self.query._replace(pinned=pinned, among=members() if members else None)
+        work = partial(self._browser.select, self._session.snapshot, query)
         self._worker.run_latest(work, partial(self._show_ids, self.query, pinned))
         self.list.viewport().update()
         if self._session.snapshot.is_fresh and not self._session.is_importing:
@@ -151,20 +173,22 @@ class BrowsePage(MessagePage):
         if not (self._is_new_query or query.view is View.SUSPECTS or np.array_equal(ids, self.list.rows.ids)):
             reading = np.setdiff1d(self.targets(), self._unpinned, assume_unique=True)
             if not np.isin(reading, pinned if pinned is not None else []).all():  # the selection has moved since
-                self._refresh()
+                self.refresh()
                 return
         self._slow.stop()
         is_new, self._is_new_query = self._is_new_query, False
+        is_new = is_new or not len(self.rows.ids)
         self.list.show_ids(ids) if is_new or self._follows_top() else self.list.update_ids(ids)
-        if is_new or self._session.snapshot.is_fresh:
+        if is_new or (self._session.snapshot.is_fresh and not self._session.is_importing):
             self._opened_during_import = self._session.is_importing
-        self.heading.setText(self._title)
+        self.heading.setText(self.title)
         self.count.setText(counted(len(ids), "message"))
+        self.summary.say(visits.summary(self._session.snapshot) if query.view is View.NEW else None)
         self.empty.setHidden(len(ids) > 0)
         if query.search.strip():
-            self.empty.say("Nothing found", f"No message in {self._title} matches this search.")
+            self.empty.say("Nothing found", f"No message in {self.title} matches this search.")
         else:
-            title, detail = _WHEN_EMPTY[query.view]
+            title, detail = self._destination.when_empty
             self.empty.say(title, self._session.snapshot.still_needed() or detail)
 
     def _follows_top(self) -> bool:
@@ -189,14 +213,10 @@ class BrowsePage(MessagePage):
         self._right.setCurrentWidget(self.reader)
         self.targets_changed.emit()
 
-    def _sort(self, action: QAction) -> None:
-        theme.settings().setValue("order", action.text())
-        order, descending = _ORDERS[action.text()]
-        self._ask(self.query._replace(order=order, descending=descending))
+    def _sort(self, name: str) -> None:
+        theme.settings().setValue("order", name)
+        self._ask()
 
     def _offer_commands(self, point: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         commands = [*self._actions.message_menu.actions(), self._actions.export_selection]
-        menu.addActions([action for action in commands if action.isEnabled()])
-        menu.popup(self.list.viewport().mapToGlobal(point))
+        popup_menu(self, commands, self.list.viewport().mapToGlobal(point))

@@ -1,30 +1,22 @@
 """The search field, which offers the operators of the search language as they are typed."""
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QIcon, QKeyEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCompleter, QLineEdit, QListView
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QCompleter, QListView
 
 from triage.actions.search_language import HINTS
-from triage.ui import theme
-from triage.ui.widgets import icons
+from triage.ui.widgets.search_field import ENTER_KEYS, SearchField
 
 _OPERATOR = Qt.ItemDataRole.UserRole
 _HELP = 'Words, "a phrase", this OR that, -word\n' + "  ".join(HINTS) + "\nCtrl+Space lists the operators."
 
 
-class SearchBox(QLineEdit):
-    left = Signal()  # the keyboard should go to the list
-
+class SearchBox(SearchField):
     def __init__(self) -> None:
-        super().__init__(placeholderText="Search: words, from:, is:spam, after:2024…", clearButtonEnabled=True)
-        self.setAccessibleName("Search")
+        super().__init__("Search, from:, is:, after:…")
         self.setToolTip(_HELP)
-        self._magnifier = self.addAction(QIcon(), QLineEdit.ActionPosition.LeadingPosition)
-        self._magnifier.setToolTip("Search operators")
-        self._magnifier.triggered.connect(lambda: self._offer(""))
-        theme.current.changed.connect(self._draw_magnifier)
-        self._draw_magnifier()
-
+        self.magnifier.setToolTip("Search operators")
+        self.magnifier.triggered.connect(lambda: self._offer(""))
         hints = QStandardItemModel(self)
         for operator, meaning in HINTS.items():
             hints.appendRow(item := QStandardItem(f"{operator}   {meaning}".strip()))
@@ -39,18 +31,14 @@ class SearchBox(QLineEdit):
         self.hints.setPopup(self.popup)
         self.popup.setObjectName("popup")
         self.popup.setAccessibleName("Search operators")
+        self.left.connect(self.popup.hide)
         self.textEdited.connect(self._follow_typing)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, is_enter = event.key(), event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if self.popup.isVisible() and (key == Qt.Key.Key_Escape or (is_enter and self.popup.currentIndex().isValid())):
+        takes_hint = event.key() in ENTER_KEYS and self.popup.currentIndex().isValid()
+        if self.popup.isVisible() and (takes_hint or event.key() == Qt.Key.Key_Escape):
             event.ignore()  # for the completer
-        elif is_enter or key in (Qt.Key.Key_Down, Qt.Key.Key_Escape):
-            self.popup.hide()
-            if key == Qt.Key.Key_Escape:
-                self.clear()
-            self.left.emit()
-        elif key == Qt.Key.Key_Space and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        elif event.key() == Qt.Key.Key_Space and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self._offer("")
         else:
             super().keyPressEvent(event)
@@ -73,6 +61,3 @@ class SearchBox(QLineEdit):
         else:
             self.insert(" ")
         self.insert(operator if operator.endswith(":") else f"{operator} ")
-
-    def _draw_magnifier(self) -> None:
-        self._magnifier.setIcon(icons.icon("search", theme.current.colours.quiet))

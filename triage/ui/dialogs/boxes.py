@@ -1,17 +1,19 @@
 """Message boxes, whose text is always plain, and the frame of the other dialogs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from triage.files import data_folder
 from triage.ui import phrases
 
+DATABASE_FILTERS = "Triage databases (*.db *.backup);;All files (*)"
+
 
 class Dialog(QDialog):
-    """Gone once it is closed, unless kept. Its size is given in lines of text, so that it grows with them."""
+    """Deleted when it closes, unless kept. Its size is given in lines of text, so that it grows with them."""
 
     def __init__(self, parent: QWidget, title: str, width: int, height: int = 0, *, keep: bool = False) -> None:
         super().__init__(parent)
@@ -22,16 +24,27 @@ class Dialog(QDialog):
 
 
 def tell(parent: QWidget | None, title: str, detail: str) -> QMessageBox:
-    box = _box(parent, title, detail)
+    box = message_box(parent, title, detail)
     box.addButton(QMessageBox.StandardButton.Ok)
     box.open()
     return box
 
 
 def confirm(parent: QWidget, question: str, detail: str, verb: str, then: Callable[[], object]) -> None:
-    box = _box(parent, question, detail)
+    box = message_box(parent, question, detail)
     box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: then())
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.open()
+
+
+def choose(parent: QWidget, question: str, detail: str, choices: Mapping[str, Callable[[], object]]) -> None:
+    """Offer some ways on, of which the first is the default."""
+    box = message_box(parent, question, detail)
+    buttons = [box.addButton(text, QMessageBox.ButtonRole.AcceptRole) for text in choices]
+    for button, then in zip(buttons, choices.values(), strict=True):
+        button.clicked.connect(lambda checked=False, then=then: QTimer.singleShot(0, then))  # once the box has closed
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(buttons[0])
     box.open()
 
 
@@ -40,14 +53,15 @@ def choose_database(parent: QWidget | None) -> Path | None:
         parent,
         "Open a database, or name a new one",
         str(data_folder()),
-        "Triage databases (*.db *.backup);;All files (*)",
+        DATABASE_FILTERS,
         options=QFileDialog.Option.DontConfirmOverwrite,
     )
     return Path(name) if name else None
 
 
 def another_database(cause: str) -> Path | None:
-    box = _box(None, "The database cannot be opened", cause)
+    """Ask what to do about a database that cannot be opened. Return the path to try next, or None to quit."""
+    box = message_box(None, "The database cannot be opened", cause)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
     another = box.addButton("Open another…", QMessageBox.ButtonRole.AcceptRole)
     box.addButton("Quit", QMessageBox.ButtonRole.RejectRole)
@@ -55,7 +69,7 @@ def another_database(cause: str) -> Path | None:
     return choose_database(None) if box.clickedButton() is another else None
 
 
-def _box(parent: QWidget | None, title: str, detail: str) -> QMessageBox:
+def message_box(parent: QWidget | None, title: str, detail: str) -> QMessageBox:
     box = QMessageBox(parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setOption(QMessageBox.Option.DontUseNativeDialog)

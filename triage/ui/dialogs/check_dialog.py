@@ -34,13 +34,13 @@ class CheckDialog(Dialog):
 
     def _check(self) -> None:
         if text := self.entry.toPlainText().strip():
-            self._worker.run_latest(partial(self._judge, text), self._show)
+            self._worker.run_latest(partial(self._explain, text), self._show)
         else:
             self._result.setCurrentIndex(0)
 
-    def _judge(self, text: str) -> ExplainedMessage:
+    def _explain(self, text: str) -> ExplainedMessage:
         engine = self._session.engine
-        if self._classifier is None or self._classifier.table.revision != self._session.snapshot.table.revision:
+        if self._classifier is None or self._classifier.revision != self._session.snapshot.table.revision:
             self._classifier = Classifier(engine)
         return explaining.explain_pasted(self._classifier, text)
 

@@ -13,7 +13,7 @@ from triage.ui.widgets.basic import STRETCH, Line, Text, column, panel, row
 
 MARGINS = 20, 8, 16, 6
 _FEWEST_ROWS, _MOST_ROWS = 2, 7
-_SIDE_BY_SIDE = 24  # the least width for two columns, in line heights
+_SIDE_BY_SIDE = 22  # the least width for two columns, in line heights
 
 
 class Evidence(QScrollArea):
@@ -68,18 +68,26 @@ class Evidence(QScrollArea):
 
     def _fit(self) -> None:
         line, width = self.fontMetrics().height(), self.width() - MARGINS[0] - MARGINS[2]
-        is_stacked = self.width() < _SIDE_BY_SIDE * line and self.height() > self.width()
+        is_stacked = self.width() < _SIDE_BY_SIDE * line and self.height() > 13 * line
         self._sides.setDirection(QBoxLayout.Direction.TopToBottom if is_stacked else QBoxLayout.Direction.LeftToRight)
         texts = (self.note, self.lead, self.warning, self.total, self.deciding)
         taken = sum(text.heightForWidth(width) + self._layout.spacing() for text in texts if text.text())
-        room = (self.height() - taken - MARGINS[1] - MARGINS[3]) // (2 if is_stacked else 1) - line - 12
-        rows = min(max(room // self.bars[1].row_height(), _FEWEST_ROWS), _MOST_ROWS)
-        for sign, bars in self.bars.items():
-            reasons = self._reasons if self._reasons and self._reasons.named else None
-            side = reasons.toward(sign) if reasons else []
-            bars.show_bars(_bars(side, abs(reasons.named[0].weight), rows) if reasons else [])
-            toward = reasons and phrases.visible(reasons.side_of(sign))
-            self.headings[sign].say(toward and (f"Toward {toward}" if side else f"Little toward {toward}"))
+        room = self.height() - taken - MARGINS[1] - MARGINS[3] - (line + 10) * (1 + is_stacked)
+        rows, reasons = room // self.bars[1].row_height(), self._reasons
+        if not (reasons and reasons.named):
+            for sign, bars in self.bars.items():
+                bars.show_bars([])
+                self.headings[sign].say(None)
+            return
+        winner = 1 if reasons.log_odds > 0 else -1
+        for sign in (-winner, winner):  # stacked, the side of the verdict gets the rows that the other leaves
+            share = rows // 3 if is_stacked and sign != winner else rows
+            shown = _bars(reasons.toward(sign), abs(reasons.named[0].weight), min(max(share, _FEWEST_ROWS), _MOST_ROWS))
+            rows -= len(shown) * is_stacked
+            self.bars[sign].show_bars(shown)
+            self.headings[sign].say(
+                f"{'Toward' if shown else 'Little toward'} {phrases.visible(reasons.side_of(sign))}"
+            )
 
 
 def _bars(side: list[Reason], longest: float, rows: int) -> list[Bar]:

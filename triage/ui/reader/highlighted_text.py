@@ -1,9 +1,7 @@
 """A message as plain text, with the phrases that carry its verdict tinted."""
 
-import html
 import re
 from bisect import bisect_left, bisect_right
-from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import (
@@ -173,13 +171,16 @@ class HighlightedText(QTextEdit):
         cursor.beginEditBlock()
         for start, end, highlight in self.spans:
             if highlight.strength:
+                if highlight.form is Form.LINK:  # up to its host, since the rest may run over many lines
+                    end = min(end, start + highlight.text.lower().find(highlight.key) + len(highlight.key))
                 cursor.setPosition(start)
                 cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-                cursor.mergeCharFormat(_tint(colours[highlight.weight <= 0], highlight.weight > 0, highlight.strength))
+                tint = _tint(colours[highlight.weight <= 0], highlight.weight > 0, highlight.strength)
+                tint.setForeground(QColor(theme.current.colours.text))
+                cursor.mergeCharFormat(tint)
         cursor.endEditBlock()
 
 
-@lru_cache(maxsize=64)
 def _tint(colour: str, is_positive: bool, strength: int) -> QTextCharFormat:
     """The underline says the same as the colour: solid toward spam, dotted toward ham."""
     tint, style = QTextCharFormat(), QTextCharFormat.UnderlineStyle
@@ -190,5 +191,6 @@ def _tint(colour: str, is_positive: bool, strength: int) -> QTextCharFormat:
 
 
 def _tip(highlight: Highlight, reasons: Reasons) -> str:
-    said = f"{highlight.text[:60]}: {signed(highlight.weight, 2)} toward {reasons.side_of(highlight.weight)}"
-    return f"<qt><nobr>{html.escape(phrases.visible(said))}</nobr></qt>"  # a tooltip has no plain-text mode
+    return phrases.tooltip(
+        f"{highlight.text[:60]}: {signed(highlight.weight, 2)} toward {reasons.side_of(highlight.weight)}"
+    )

@@ -144,7 +144,7 @@ class Reader(QWidget):
     def _show_status(self) -> None:
         if explained := self.explained:
             status, message = explained.status, explained.message
-            self.headline.colour = theme.current.colours.of(phrases.sorted_as(status))
+            self.headline.colour = theme.current.colours.of(status.sorted_as)
             self.headline.setText(phrases.headline(status))
             self.headline.update()
             details = phrases.KINDS[message.kind], phrases.long_date(message.date) if message.date else None

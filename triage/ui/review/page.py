@@ -5,16 +5,30 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget
 
 from triage.actions.browsing import Ids, View
+from triage.actions.review import review_session
 from triage.actions.wording import counted
 from triage.message import Label
+from triage.ui import destinations
 from triage.ui.menus import Actions
-from triage.ui.message_page import MessagePage
+from triage.ui.message_page import ReaderPage
 from triage.ui.reader.reader import Reader
 from triage.ui.session import Session
-from triage.ui.widgets.basic import STRETCH, ActionButton, Line, MenuButton, Placeholder, Text, column, panel, row, rule
+from triage.ui.widgets.basic import (
+    STRETCH,
+    ActionButton,
+    Button,
+    Line,
+    MenuButton,
+    Placeholder,
+    Text,
+    column,
+    panel,
+    row,
+    rule,
+)
 
 
-class ReviewPage(MessagePage):
+class ReviewPage(ReaderPage):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session, self._review_session = session, session.review_session
@@ -30,8 +44,13 @@ class ReviewPage(MessagePage):
         ):
             figures.addLayout(row(figure, caption, spacing=7))
             figures.addStretch(1)
-        self.advice = Text(role="note")
-        strip = panel(column(figures, self.sorted_share, self.advice, margins=(20, 10, 20, 12)), "strip")
+        self.advice = Text()
+        self.clean_up = Button("Clean up", actions.destinations[destinations.CLEAN_UP].trigger, "primary", "clean")
+        self.clean_up.setToolTip(destinations.CLEAN_UP.key)
+        ending = row(self.advice, self.clean_up, margins=(12, 6, 6, 6))
+        ending.setStretch(0, 1)
+        self._ending = panel(ending, "note")
+        strip = panel(column(figures, self.sorted_share, self._ending, margins=(20, 10, 20, 12)), "strip")
 
         self.copies = Line(role="quiet")
         self.reader = Reader(
@@ -54,7 +73,7 @@ class ReviewPage(MessagePage):
         self._keys = panel(keys)
         self._keys.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # see resizeEvent
         self.setLayout(column(strip, self._middle, rule(), self._keys, spacing=0))
-        self.setFocusProxy(self.reader.text)
+        self.first_focus = self.reader.text
         session.asking.connect(self._show_question)
         session.changed.connect(self._show_progress)
 
@@ -114,9 +133,21 @@ class ReviewPage(MessagePage):
         self.right.setText(f"{sum(guesses)} of {len(guesses)}" if guesses else "–")
         self.sorted_share.setRange(0, max(counts[View.ALL], 1))
         self.sorted_share.setValue(counts[View.ALL] - unsure)
-        rest = "what is left is under Unsure" if unsure else "everything is sorted"
-        is_done = self._review_session.has_stopped_paying(snapshot)
-        self.advice.say(f"More labels have stopped paying off. You can stop here; {rest}." if is_done else None)
+        advice = self._advice()
+        self.advice.setText(advice)
+        self._ending.setHidden(not advice)
+
+    def _advice(self) -> str:
+        snapshot, unsure = self._session.snapshot, self._session.counts[View.UNSURE]
+        if self._session.counts[View.NEW] and not len(review_session.new_and_unsure(snapshot)) and snapshot.is_fresh:
+            return "Everything new is sorted. You can stop here."
+        if self._review_session.has_stopped_paying(snapshot) or snapshot.table.labels.all():
+            return (
+                "More answers would change little. You can stop here."
+                if unsure
+                else "Everything is sorted. You can stop here."
+            )
+        return ""
 
     def _show_copies(self) -> None:
         count = len(self.reader.details.near_copies) if self.reader.details else 0

@@ -1,10 +1,10 @@
-"""Small pieces that every screen is built from."""
+"""Labels, buttons and layout helpers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QFocusEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -119,6 +119,15 @@ class MenuButton(QToolButton):
         self.setIconSize(icon_size())
 
 
+class Page(QWidget):
+    """Hands the keyboard on to one of its parts. A focus proxy would do that too, but would trap the Tab key."""
+
+    first_focus: QWidget
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.first_focus.setFocus()
+
+
 class Placeholder(QWidget):
     """What stands in the middle of a pane that has nothing to show."""
 
@@ -151,6 +160,28 @@ def panel(layout: QLayout, name: str = "") -> QFrame:
     frame.setObjectName(name)
     frame.setLayout(layout)
     return frame
+
+
+def card(title: str, *parts: QWidget | QLayout | None) -> QFrame:
+    return panel(column(Text(title, "heading"), *parts, spacing=10, margins=(16, 13, 16, 14)), "card")
+
+
+def choice_menu(parent: QWidget, names: Iterable[str], chosen: str, choose: Callable[[str], object]) -> QMenu:
+    """Return a menu of which one entry is ticked."""
+    menu, group = QMenu(parent), QActionGroup(parent)
+    for name in names:
+        group.addAction(QAction(name, group, checkable=True)).setChecked(name == chosen)
+    menu.addActions(group.actions())
+    group.triggered.connect(lambda action: choose(action.text()))
+    return menu
+
+
+def popup_menu(parent: QWidget, actions: Iterable[QAction], point: QPoint) -> None:
+    """Offer those of the actions that are possible now."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu.addActions([action for action in actions if action.isEnabled()])
+    menu.popup(point)
 
 
 def rule() -> QFrame:

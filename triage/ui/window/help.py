@@ -6,6 +6,17 @@ from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
 from triage.ui.dialogs import boxes
 from triage.ui.menus import Actions
 from triage.ui.widgets.basic import STRETCH, Text, column, row, scrolling
+from triage.ui.widgets.guide import Guide
+
+
+def export_guide() -> Guide:
+    return Guide("export-guide.md", "How to get your messages")
+
+
+def show_guide(window: QWidget) -> None:
+    dialog = boxes.Dialog(window, "Getting your messages in", 40, 20)
+    dialog.setLayout(row(scrolling(column(export_guide(), STRETCH, margins=(14, 10, 14, 12)), "Guide")))
+    dialog.open()
 
 
 def show_shortcuts(window: QWidget, actions: Actions) -> None:

@@ -1,4 +1,4 @@
-"""The window: it lays out the pages, and routes commands to them."""
+"""The window: it puts its parts together, and connects each command to the part that carries it out."""
 
 from functools import partial
 from pathlib import Path
@@ -11,20 +11,22 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidge
 
 from triage.actions.browsing import Ids, View
 from triage.engine.core import Engine, default_path
-from triage.errors import TriageError
-from triage.ui import theme
-from triage.ui.browse.page import BrowsePage
+from triage.ui import destinations, theme
+from triage.ui.destinations import Destination
 from triage.ui.dialogs import boxes
 from triage.ui.dialogs.check_dialog import CheckDialog
 from triage.ui.dialogs.rules_dialog import RulesDialog
-from triage.ui.insights.page import InsightsPage
 from triage.ui.menus import Actions
 from triage.ui.message_page import MessagePage
-from triage.ui.review.page import ReviewPage
 from triage.ui.session import Session
-from triage.ui.window import help, sidebar
+from triage.ui.window import help
+from triage.ui.window.arrivals import Arrivals
+from triage.ui.window.databases import Databases
+from triage.ui.window.exports import Exports
+from triage.ui.window.jobs import Jobs
 from triage.ui.window.message_commands import MessageCommands
-from triage.ui.window.sidebar import Destination, Sidebar
+from triage.ui.window.pages import Pages
+from triage.ui.window.sidebar import Sidebar
 from triage.ui.window.status_line import StatusLine
 from triage.ui.window.transfers import Transfers
 from triage.ui.window.welcome import Welcome
@@ -41,21 +43,21 @@ class MainWindow(QMainWindow):
         self.session = session = Session(engine, self)
         self.commands = actions = Actions(self)
         self.status, self.sidebar, self.welcome = StatusLine(session), Sidebar(session, actions), Welcome(actions)
-        self.browse, self.review = BrowsePage(session, actions), ReviewPage(session, actions)
-        self.insights = InsightsPage(session)
-        self.transfers = Transfers(self, session, self.status)
-        self.pages = QStackedWidget()
-        self._message_commands = MessageCommands(session, actions, self.pages.currentWidget)
+        jobs = Jobs(session, self.status)
+        self.pages = pages = Pages(session, actions, jobs)
+        self.browse, self.review, self.insights = pages.browse, pages.review, pages.insights
+        self.transfers, self._exports = Transfers(self, session, jobs), Exports(self, session, jobs)
+        self._databases = Databases(self, session, jobs, MainWindow)
+        self._arrivals = Arrivals(session, pages.banners, self.transfers, self.go_to)
+        self._message_commands = MessageCommands(session, actions, lambda: pages.current)
         self._check_dialog: CheckDialog | None = None
         self._lay_out()
         self._connect()
-        self.sidebar.choose(sidebar.ALL)
+        self.sidebar.choose(destinations.ALL)
         self._follow_changes()
+        (self.pages if session.counts[View.ALL] else self.welcome).setFocus()
 
     def _lay_out(self) -> None:
-        for page in (self.browse, self.review, self.insights):
-            self.pages.addWidget(page)
-        self.pages.setMinimumWidth(560)  # or a hidden page, not yet fitted to the room, would widen the window
         self._panes = QSplitter(handleWidth=1)
         self._panes.setObjectName("sidebar and page")
         self._panes.addWidget(self.sidebar)
@@ -77,39 +79,36 @@ class MainWindow(QMainWindow):
                 splitter.restoreState(state)
 
     def _connect(self) -> None:
-        actions, session, transfers = self.commands, self.session, self.transfers
+        actions, session, transfers, browse = self.commands, self.session, self.transfers, self.browse
         for action, command in {
             actions.import_files: transfers.choose_files,
             actions.import_folder: transfers.choose_folder,
             actions.samples: transfers.add_samples,
+            actions.refresh: transfers.refresh,
             actions.check_message: self._check_message,
-            actions.export_view: lambda: transfers.export(self.browse.list.rows.ids),
+            actions.export_view: lambda: self._exports.export_view(browse.title, browse.query, browse.list.rows.ids),
             actions.export_selection: self._export_selection,
-            actions.export_senders: transfers.export_senders,
+            actions.export_senders: self._exports.export_block_list,
             actions.remove_source: self._remove_source,
-            actions.back_up: transfers.back_up,
-            actions.open_database: self._open_database,
+            actions.back_up: self._databases.back_up,
+            actions.restore: self._databases.restore,
+            actions.open_database: self._databases.open_another,
             actions.erase: transfers.erase_everything,
             actions.quit: self.close,
             actions.undo: session.undo,
             actions.redo: session.redo,
-            actions.select_all: self.browse.list.selectAll,
             actions.find: self._find,
             actions.rules: lambda: RulesDialog(self, session).open(),
+            actions.guide: partial(help.show_guide, self),
             actions.shortcuts: partial(help.show_shortcuts, self, actions),
             actions.about: partial(help.show_about, self, str(session.engine.path)),
-            **{
-                actions.destinations[destination.name]: partial(self.go_to, destination)
-                for destination in sidebar.DESTINATIONS
-            },
+            **{action: partial(self.go_to, destination) for destination, action in actions.destinations.items()},
         }.items():
             action.triggered.connect(lambda checked=False, command=command: command())
-        for page in (self.browse, self.review):
-            page.targets_changed.connect(self._message_commands.enable)
-        for chooser in (self.browse.reader, self.review.reader, self.insights, self.status):
+        for chooser in (browse.reader, self.review.reader, self.pages.senders, self.insights, self.status):
             chooser.messages_chosen.connect(self.show_messages)
-        self.pages.currentChanged.connect(self._message_commands.enable)
-        self.status.review_chosen.connect(actions.destinations["Review"].trigger)
+        self.pages.changed.connect(self._message_commands.enable)
+        self.status.review_chosen.connect(partial(self.go_to, destinations.REVIEW))
         self.sidebar.chosen.connect(self._show_destination)
         session.changed.connect(self._follow_changes)
         session.failed.connect(self._show_error, Qt.ConnectionType.QueuedConnection)
@@ -119,15 +118,11 @@ class MainWindow(QMainWindow):
         self.pages.setFocus()
 
     def show_messages(self, ids: Ids, title: str) -> None:
-        self.sidebar.choose(None)
-        self.commands.remove_source.setEnabled(False)
-        self.browse.show_view(title, View.ALL, among=np.asarray(ids, np.int64))
-        self.pages.setCurrentWidget(self.browse)
-        self.browse.setFocus()
+        self.go_to(destinations.chosen_messages(title, np.asarray(ids, np.int64)))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.setDropAction(Qt.DropAction.CopyAction)  # never a move, after which the source would delete it
+            event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete the file
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -142,20 +137,15 @@ class MainWindow(QMainWindow):
             for splitter in (self._panes, self.browse.splitter):
                 saved.setValue(splitter.objectName(), splitter.saveState())
             self.hide()
+            self._arrivals.end_visit()
             self.session.close()
             self.open_windows.remove(self)
 
     def _show_destination(self, destination: Destination) -> None:
-        keep_keyboard = self.sidebar.list.hasFocus()
-        if destination.view:
-            self.browse.show_view(destination.name, destination.view, destination.source_id)
-        self.pages.setCurrentWidget(
-            self.browse if destination.view else self.review if destination is sidebar.REVIEW else self.insights
-        )
-        self.pages.setFocusProxy(self.pages.currentWidget() or self.browse)
+        sidebar_has_keyboard = self.sidebar.list.hasFocus()
+        self.pages.show_destination(destination)
         self.commands.remove_source.setEnabled(destination.source_id is not None)
-        self._message_commands.enable()
-        if not keep_keyboard:
+        if not sidebar_has_keyboard:
             self.pages.setFocus()
 
     def _follow_changes(self) -> None:
@@ -164,13 +154,14 @@ class MainWindow(QMainWindow):
             action.setEnabled(has_messages)
         if self._whole.currentIndex() != has_messages:
             self._whole.setCurrentIndex(has_messages)
-            self.go_to(sidebar.ALL) if has_messages else self.welcome.setFocus()
+            self.go_to(destinations.ALL) if has_messages else self.welcome.setFocus()
 
     def _find(self) -> None:
-        if self.pages.currentWidget() is not self.browse:
-            self.go_to(sidebar.ALL)
-        self.browse.search.setFocus()
-        self.browse.search.selectAll()
+        if self.pages.current not in (self.browse, self.pages.senders):
+            self.go_to(destinations.ALL)
+        search = self.browse.search if self.pages.current is self.browse else self.pages.senders.search
+        search.setFocus()
+        search.selectAll()
 
     def _check_message(self) -> None:
         if self._check_dialog is None:
@@ -179,21 +170,12 @@ class MainWindow(QMainWindow):
         self._check_dialog.open()
 
     def _export_selection(self) -> None:
-        if isinstance(page := self.pages.currentWidget(), MessagePage):
-            self.transfers.export(page.targets())
+        if isinstance(page := self.pages.current, MessagePage):
+            self._exports.export("the selection", page.targets())
 
     def _remove_source(self) -> None:
         if (destination := self.sidebar.current) and destination.source_id is not None:
             self.transfers.remove_source(destination.source_id, destination.name)
-
-    def _open_database(self) -> None:
-        try:
-            if path := boxes.choose_database(self):
-                MainWindow(Engine(path)).show()
-                self.close()
-                self.deleteLater()
-        except TriageError as error:
-            self._show_error(str(error))
 
     def _show_error(self, text: str) -> None:
         if not any(box.isVisible() and box.informativeText() == text for box in self.findChildren(QMessageBox)):

@@ -16,6 +16,7 @@ from triage.ui.dialogs.boxes import Dialog
 from triage.ui.menus import Actions
 from triage.ui.message_page import MessagePage
 from triage.ui.reader.highlighted_text import ShownText
+from triage.ui.senders.page import SendersPage
 from triage.ui.session import Session
 from triage.ui.widgets.basic import column
 
@@ -38,6 +39,7 @@ class MessageCommands:
             actions.always_spam: partial(self._set_rule, Label.SPAM),
             actions.always_ham: partial(self._set_rule, Label.HAM),
             actions.raw_source: _show_raw_source,
+            actions.select_all: lambda page: page.select_all(),
         }
         for action, command in commands.items():
             action.triggered.connect(lambda checked=False, command=command: (page := self._page()) and command(page))
@@ -45,16 +47,16 @@ class MessageCommands:
     def enable(self) -> None:
         actions, page = self._actions, self._page()
         has_targets, explained = bool(page and len(page.targets())), page and page.explained()
-        is_list = isinstance(page, BrowsePage)
         for some, is_possible in (
             ((actions.spam, actions.ham, actions.spam_with_copies, actions.ham_with_copies), has_targets),
             ((actions.clear, actions.skip), has_targets),
             ((actions.keep, actions.flip), has_targets and _checks_labels(page)),
             ((actions.back,), page and page.can_go_back()),
-            ((actions.always_spam, actions.always_ham), explained and explained.message.sender),
+            ((actions.always_spam, actions.always_ham), page and page.senders()),
             ((actions.raw_source,), explained),
             ((actions.export_selection,), has_targets),
-            ((actions.export_view, actions.select_all), is_list),
+            ((actions.export_view,), isinstance(page, BrowsePage)),
+            ((actions.select_all,), isinstance(page, BrowsePage | SendersPage)),
         ):
             for action in some:
                 action.setEnabled(bool(is_possible))
@@ -77,8 +79,7 @@ class MessageCommands:
         page.move_on(None)
 
     def _set_rule(self, label: Label, page: MessagePage) -> None:
-        if (explained := page.explained()) and explained.message.sender:
-            self._session.edit(partial(labelling.set_rule, self._session.engine, explained.message.sender, label))
+        self._session.edit(partial(labelling.set_rules, self._session.engine, page.senders(), label))
 
 
 def _checks_labels(page: MessagePage | None) -> bool:

@@ -1,41 +1,22 @@
-"""The views with their counts, and the sources."""
+"""The pages and views with their counts, and the sources."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMenu, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
 
 from triage.actions.browsing import View
-from triage.ui import phrases, theme
+from triage.ui import destinations, phrases, theme
+from triage.ui.destinations import Destination
 from triage.ui.menus import Actions
 from triage.ui.session import Session
 from triage.ui.widgets import icons, painting
-from triage.ui.widgets.basic import Button, column
+from triage.ui.widgets.basic import Button, column, popup_menu
 from triage.ui.widgets.painting import Index
 
-
-class Destination(NamedTuple):
-    name: str
-    icon: str = ""  # none for a heading
-    view: View | None = None
-    source_id: int | None = None
-
-
-REVIEW, INSIGHTS, ALL = (
-    Destination("Review", "review"),
-    Destination("Insights", "insights"),
-    Destination("All", "all", View.ALL),
-)
-DESTINATIONS = [
-    REVIEW,
-    Destination("Unsure", "unsure", View.UNSURE),
-    Destination("Spam", "spam", View.SPAM),
-    Destination("Ham", "ham", View.HAM),
-    ALL,
-    Destination("Check labels", "suspects", View.SUSPECTS),
-    INSIGHTS,
-]
+_GAP = Destination("")
 
 
 class _Painter(QStyledItemDelegate):
@@ -44,32 +25,28 @@ class _Painter(QStyledItemDelegate):
         self._sidebar = sidebar
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(40, option.fontMetrics.height() + 13)
+        return QSize(40, option.fontMetrics.height() + 12 if self._sidebar.destinations[index.row()].name else 10)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        destination, colours, line = (
-            self._sidebar.destinations[index.row()],
-            theme.current.colours,
-            option.fontMetrics.height(),
-        )
-        room: QRect = option.rect.adjusted(10, 0, -10, 0)
+        destination, colours = self._sidebar.destinations[index.row()], theme.current.colours
+        room, line = option.rect.adjusted(10, 0, -10, 0), option.fontMetrics.height()
         painter.save()
         if destination.icon:
             painting.row_background(painter, option, option.rect.adjusted(0, 1, 0, -1))
-            tones = {"spam": colours.spam, "ham": colours.ham, "unsure": colours.unsure, "review": colours.accent}
+            tones = {"spam": colours.spam, "ham": colours.ham, "unsure": colours.unsure}
+            tones |= dict.fromkeys(("review", "clean", "new"), colours.accent)
             if room.width() > 7 * line:  # else the name needs the room
                 glyph = QRect(room.left(), room.center().y() - line // 2 + 1, line, line)
-                icons.paint(painter, destination.icon, tones.get(destination.icon, colours.quiet), glyph)
+                icon = "spam" if destination.problem else destination.icon
+                icons.paint(painter, icon, destination.colour or tones.get(icon, colours.quiet), glyph)
                 room.setLeft(glyph.right() + 10)
-            count = self._sidebar.count(destination)
-            taken = painting.write(
-                painter, room, f"{count:,}" if count else "", colours.quiet, theme.font(0.92), painting.RIGHT
-            )
-            painting.write(painter, room.adjusted(0, 0, -taken - 4, 0), destination.name, colours.text, theme.font())
+            count = f"{destination.count:,}" if destination.count else ""
+            taken = painting.write(painter, room, count, colours.quiet, theme.font(0.92), painting.RIGHT)
+            colour = colours.spam if destination.problem else colours.text
+            painting.write(painter, room.adjusted(0, 0, -taken - 4, 0), destination.name, colour, theme.font())
         else:
-            painting.write(
-                painter, room.adjusted(0, 9, 0, 0), destination.name, colours.quiet, theme.font(0.85, bold=True)
-            )
+            heading = theme.font(0.85, bold=True)
+            painting.write(painter, room.adjusted(0, 9, 0, 0), destination.name, colours.quiet, heading)
         painter.restore()
 
 
@@ -81,6 +58,10 @@ class Sidebar(QFrame):
         self.setObjectName("sidebar")
         self._session, self._actions = session, actions
         self.destinations: list[Destination] = []
+        # Features add their own rows here, and call `update_rows` when those change.
+        self.more_views: Callable[[], list[Destination]] = list
+        self.sections: dict[str, Callable[[], list[Destination]]] = {}
+        self.describe_source: Callable[[Destination], Destination] = lambda source: source
         self.list = QListWidget()
         self.list.setAccessibleName("Views and sources")
         self.list.setItemDelegate(_Painter(self))
@@ -92,50 +73,64 @@ class Sidebar(QFrame):
         self.list.currentRowChanged.connect(lambda row: self.chosen.emit(self.current) if self.current else None)
         add = Button("Import…", actions.import_files.trigger, icon="import")
         self.setLayout(column(self.list, add, margins=(8, 8, 8, 10)))
-        session.sources_changed.connect(self._list_destinations)
-        session.changed.connect(self._show_counts)
-        self._list_destinations()
+        for signal in (session.sources_changed, session.changed, theme.current.changed):
+            signal.connect(self.update_rows)
+        self.update_rows()
 
     @property
     def current(self) -> Destination | None:
         return self.destinations[row] if (row := self.list.currentRow()) >= 0 else None
 
-    def choose(self, destination: Destination | None) -> None:
-        self.list.setCurrentRow(self.destinations.index(destination) if destination else -1)
+    def choose(self, destination: Destination) -> None:
+        """Go to a destination, whether or not it has a row."""
+        if destination in self.destinations:
+            self.list.setCurrentRow(self.destinations.index(destination))
+        else:
+            self.list.setCurrentRow(-1)
+            self.chosen.emit(destination)
 
-    def count(self, destination: Destination) -> int:
-        if destination.source_id is not None:
-            return next((source.size for source in self._session.sources if source.id == destination.source_id), 0)
-        return self._session.counts[destination.view] if destination.view else 0
-
-    def _list_destinations(self) -> None:
-        sources = [Destination(phrases.visible(one.name), "source", View.ALL, one.id) for one in self._session.sources]
-        destinations, current = [*DESTINATIONS, *([Destination("Sources")] if sources else []), *sources], self.current
-        if destinations != self.destinations:
+    def update_rows(self) -> None:
+        earlier, current = self.destinations, self.current
+        self.destinations = self._rows(current)
+        if self.destinations != earlier:
             self.list.blockSignals(True)
             self.list.clear()
-            self.destinations = destinations
-            for destination in destinations:
+            for destination in self.destinations:
                 item = QListWidgetItem(self.list)
                 if not destination.icon:
                     item.setFlags(Qt.ItemFlag.NoItemFlags)
-            self.choose(current if current in destinations else None)
+            self.list.setCurrentRow(self.destinations.index(current) if current in self.destinations else -1)
             self.list.blockSignals(False)
-            if current and current not in destinations:
-                self.choose(ALL)
-        self._show_counts()
-
-    def _show_counts(self) -> None:
+            if current and current not in self.destinations:
+                self.choose(destinations.ALL)
         for row, destination in enumerate(self.destinations):
-            said = f"{destination.name}, {self.count(destination):,}" if self.count(destination) else destination.name
-            self.list.item(row).setData(Qt.ItemDataRole.AccessibleTextRole, said)
+            parts = destination.name, destination.count and f"{destination.count:,}", destination.problem
+            self.list.item(row).setData(Qt.ItemDataRole.AccessibleTextRole, ", ".join(map(str, filter(None, parts))))
+            self.list.item(row).setToolTip(phrases.tooltip(destination.problem or destination.name))
+        metrics = QFontMetrics(theme.font())
+        widths = (metrics.horizontalAdvance(f"{one.name} {one.count:,}") for one in self._counted(destinations.FIXED))
+        self.list.setMinimumWidth(max(widths) + 36)
         self.list.viewport().update()
+
+    def _rows(self, current: Destination | None) -> list[Destination]:
+        views = [
+            one for one in self._counted(destinations.VIEWS) if one.count or one != destinations.NEW or one == current
+        ]
+        rows = [*destinations.STEPS, _GAP, *views, *self.more_views(), _GAP, *self._counted(destinations.TOOLS)]
+        for title, section in (self.sections | {"Sources": self._sources}).items():
+            rows += [Destination(title), *members] if (members := section()) else []
+        return rows
+
+    def _counted(self, some: list[Destination]) -> list[Destination]:
+        return [replace(one, count=self._session.counts[one.view]) if one.view else one for one in some]
+
+    def _sources(self) -> list[Destination]:
+        return [
+            self.describe_source(Destination(phrases.visible(one.name), "source", "", View.ALL, one.id, count=one.size))
+            for one in self._session.sources
+        ]
 
     def _offer_commands(self, point: QPoint) -> None:
         if self.current and self.current.view:
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addActions(
-                [one for one in (self._actions.export_view, self._actions.remove_source) if one.isEnabled()]
-            )
-            menu.popup(self.list.viewport().mapToGlobal(point))
+            commands = self._actions.export_view, self._actions.remove_source
+            popup_menu(self, commands, self.list.viewport().mapToGlobal(point))

@@ -1,75 +1,62 @@
-"""The list of messages. Its selection and scroll position go by id, so they hold still when the rows change."""
+"""A long list of two-line rows. Its selection and scroll position go by id, so they hold still when rows change."""
+
+from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Signal
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtCore import QAbstractListModel, QItemSelection, QItemSelectionModel, QModelIndex, QObject, QRect, Signal
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from triage.actions.browsing import Ids
-from triage.ui import phrases, theme
-from triage.ui.browse.message_model import MessageModel
-from triage.ui.session import Session
-from triage.ui.widgets import icons, painting
+from triage.ui import theme
+from triage.ui.widgets import painting
 from triage.ui.widgets.painting import Index
+from triage.ui.widgets.search_field import ENTER_KEYS
 
-_PADDING = 8
-
-
-class _RowPainter(QStyledItemDelegate):
-    def __init__(self, rows: MessageModel) -> None:
-        super().__init__(rows)
-        self._rows = rows
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        if not (entry := self._rows.entry(index.row())):
-            return
-        listing, status = entry
-        colours, sorted_as = theme.current.colours, phrases.sorted_as(status)
-        plain, small, line = theme.font(), theme.font(0.88), (option.rect.height() - 2 * _PADDING) // 2
-        painter.save()
-        painting.row_background(painter, option, option.rect.adjusted(6, 1, -2, -1))
-        glyph = QRect(option.rect.left() + 14, option.rect.top() + _PADDING + 1, line - 2, line - 2)
-        icons.paint(painter, sorted_as, colours.of(sorted_as), glyph)
-        top = QRect(glyph.right() + 9, glyph.top() - 1, option.rect.right() - glyph.right() - 20, line)
-        bottom = top.translated(0, line)
-
-        taken = painting.write(painter, top, phrases.badge(status), colours.of(sorted_as), small, painting.RIGHT)
-        if status.label:
-            taken += line - 2
-            tag = QRect(top.right() - taken, top.top() + 3, line - 5, line - 5)
-            icons.paint(painter, "labelled", colours.of(sorted_as), tag)
-        top.adjust(0, 0, -taken - 8, 0)
-        if bottom.width() > 10 * line:  # else the subject needs the room
-            taken = painting.write(
-                painter, bottom, phrases.short_date(listing.date), colours.quiet, small, painting.RIGHT
-            )
-            bottom.adjust(0, 0, -taken - 8, 0)
-
-        if title := (phrases.sender_name(listing.sender) if listing.sender else listing.subject):
-            painting.write(painter, top, phrases.visible(title[:200]), colours.text, theme.font(bold=True))
-            rest = phrases.gist(listing) if listing.sender else phrases.visible(listing.preview)
-        else:  # nothing but text, which then runs over both lines
-            text = phrases.gist(listing)
-            fits = len(QFontMetrics(plain).elidedText(text, option.textElideMode, top.width()))
-            cut = len(text) if fits >= len(text) else text.rfind(" ", fits // 2, fits) + 1 or max(fits - 1, 0)
-            painting.write(painter, top, text[:cut], colours.text, plain)
-            rest = text[cut:]
-        painting.write(painter, bottom, rest, colours.quiet, plain)
-        painter.restore()
+_PADDING, _PAGE = 8, 40
 
 
-class MessageList(QTableView):
+def text_lines(painter: QPainter, option: QStyleOptionViewItem) -> tuple[QRect, QRect]:
+    """Paint a row's background, and return the room for its two lines."""
+    painting.row_background(painter, option, option.rect.adjusted(6, 1, -2, -1))
+    top = option.rect.adjusted(14, _PADDING, -11, 0)
+    top.setHeight((option.rect.height() - 2 * _PADDING) // 2)
+    return top, top.translated(0, top.height())
+
+
+class IdModel(QAbstractListModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.ids: Ids = np.zeros(0, np.int64)
+
+    def set_ids(self, ids: Ids) -> None:
+        self.beginResetModel()
+        self.ids = ids
+        self.endResetModel()
+
+    def rows_of(self, ids: Ids | Sequence[int]) -> Ids:
+        return np.flatnonzero(self.ids == ids[0] if len(ids) == 1 else np.isin(self.ids, ids))
+
+    def page_around(self, row: int) -> Ids:
+        return self.ids[max(row - _PAGE // 4, 0) : row + _PAGE]
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return 0 if parent.isValid() else len(self.ids)
+
+
+class IdList(QTableView):
     """A table with one column, since a QListView would lay out every row of a million."""
 
     selection_changed = Signal()
+    opened = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, rows: IdModel, painter: QStyledItemDelegate, name: str) -> None:
         super().__init__()
-        self.rows = MessageModel(session, self)
+        self.rows = rows
         self._restoring = False
         self.setModel(self.rows)
-        self.setItemDelegate(_RowPainter(self.rows))
-        self.setAccessibleName("Messages")
+        self.setItemDelegate(painter)
+        self.setAccessibleName(name)
         self.setShowGrid(False)
         self.setMouseTracking(True)
         self.setTabKeyNavigation(False)
@@ -80,6 +67,7 @@ class MessageList(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.hide()
+        self.doubleClicked.connect(self.opened)
         theme.current.changed.connect(self._fit_rows)
         self._fit_rows()
 
@@ -95,6 +83,13 @@ class MessageList(QTableView):
         if 0 <= row < len(self.rows.ids):
             flags = QItemSelectionModel.SelectionFlag.ClearAndSelect
             self.selectionModel().setCurrentIndex(self.rows.index(row), flags)
+
+    def go_to_next(self) -> bool:
+        """Select the row after the selection, and say whether there was one."""
+        rows = self.selected_rows()
+        if has_next := bool(len(rows) and rows[-1] + 1 < len(self.rows.ids)):
+            self.go_to(int(rows[-1]) + 1)
+        return has_next
 
     def show_ids(self, ids: Ids) -> None:
         """Show another list, from its top."""
@@ -134,6 +129,9 @@ class MessageList(QTableView):
             self.viewport().update(QRect(0, top, self.viewport().width(), bottom - top + self.rowHeight(run.bottom())))
         if not self._restoring:
             self.selection_changed.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.opened.emit() if event.key() in ENTER_KEYS else super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here."""

@@ -1,0 +1,1 @@
+"""Clean up: the last checks, and then acting on the verdicts."""

@@ -1,0 +1,1 @@
+"""The Senders page: messages grouped by sender, domain or mailing list."""
