@@ -104,7 +104,7 @@ class User:
     def save_as(self, action, path):
         self.will_choose(path)
         self.choose(action)
-        if self.window.isVisible() and not QApplication.activeModalWidget():
+        if self.window in MainWindow.open_windows and not QApplication.activeModalWidget():
             self.return_to_window()
 
     def tab_to(self, widget):

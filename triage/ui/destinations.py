@@ -19,6 +19,7 @@ class Destination:
     members: Callable[[], Ids] | None = field(default=None, compare=False)  # narrows the view
     is_ranked: bool = field(default=False, compare=False)  # its members come best first, whatever the chosen order
     when_empty: tuple[str, str] = field(default=("No messages", ""), compare=False)
+    note: str = field(default="", compare=False)  # shown under its title
     count: int = field(default=0, compare=False)
     colour: str | None = field(default=None, compare=False)
     problem: str | None = field(default=None, compare=False)

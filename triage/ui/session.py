@@ -29,6 +29,7 @@ class Notice(NamedTuple):
     moved: Ids | None = None
     can_undo: bool = False
     offers_review: bool = False
+    link: tuple[str, Callable[[], object]] | None = None  # its text, and what it does
 
 
 class Session(QObject):

@@ -183,7 +183,7 @@ class BrowsePage(ReaderPage):
             self._opened_during_import = self._session.is_importing
         self.heading.setText(self.title)
         self.count.setText(counted(len(ids), "message"))
-        self.summary.say(visits.summary(self._session.snapshot) if query.view is View.NEW else None)
+        self.summary.say(visits.summary(self._session.snapshot) if query.view is View.NEW else self._destination.note)
         self.empty.setHidden(len(ids) > 0)
         if query.search.strip():
             self.empty.say("Nothing found", f"No message in {self.title} matches this search.")

@@ -145,10 +145,14 @@ class Reader(QWidget):
         if explained := self.explained:
             status, message = explained.status, explained.message
             self.headline.colour = theme.current.colours.of(status.sorted_as)
-            self.headline.setText(phrases.headline(status))
+            self.headline.setText(phrases.headline(status, has_folder=bool(message.folder)))
             self.headline.update()
-            details = phrases.KINDS[message.kind], phrases.long_date(message.date) if message.date else None
-            self.subtitle.setText(" · ".join(filter(None, details)))
+            details = (
+                phrases.KINDS[message.kind],
+                phrases.long_date(message.date) if message.date else None,
+                message.folder,
+            )
+            self.subtitle.setText(phrases.visible(" · ".join(filter(None, details))))
 
     def _show_details(self, explained: ExplainedMessage, details: MessageDetails) -> None:
         if self.explained and explained.explanation is self.explained.explanation and explained.id == self.explained.id:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidge
 from triage.actions.browsing import Ids, View
 from triage.engine.core import Engine, default_path
 from triage.ui import destinations, theme
+from triage.ui.accounts.commands import AccountCommands
 from triage.ui.destinations import Destination
 from triage.ui.dialogs import boxes
 from triage.ui.dialogs.check_dialog import CheckDialog
@@ -20,6 +21,7 @@ from triage.ui.menus import Actions
 from triage.ui.message_page import MessagePage
 from triage.ui.session import Session
 from triage.ui.window import help
+from triage.ui.window.account_wiring import AccountWiring
 from triage.ui.window.arrivals import Arrivals
 from triage.ui.window.databases import Databases
 from triage.ui.window.exports import Exports
@@ -49,13 +51,15 @@ class MainWindow(QMainWindow):
         self.transfers, self._exports = Transfers(self, session, jobs), Exports(self, session, jobs)
         self._databases = Databases(self, session, jobs, MainWindow)
         self._arrivals = Arrivals(session, pages.banners, self.transfers, self.go_to)
+        self.accounts = AccountCommands(self, session, self.status)
+        self._account_wiring = AccountWiring(self.accounts, actions, pages, self.sidebar)
         self._message_commands = MessageCommands(session, actions, lambda: pages.current)
         self._check_dialog: CheckDialog | None = None
         self._lay_out()
         self._connect()
         self.sidebar.choose(destinations.ALL)
         self._follow_changes()
-        (self.pages if session.counts[View.ALL] else self.welcome).setFocus()
+        (self.pages if self._whole.currentIndex() else self.welcome).setFocus()
 
     def _lay_out(self) -> None:
         self._panes = QSplitter(handleWidth=1)
@@ -111,6 +115,7 @@ class MainWindow(QMainWindow):
         self.status.review_chosen.connect(partial(self.go_to, destinations.REVIEW))
         self.sidebar.chosen.connect(self._show_destination)
         session.changed.connect(self._follow_changes)
+        self.accounts.changed.connect(self._follow_changes)
         session.failed.connect(self._show_error, Qt.ConnectionType.QueuedConnection)
 
     def go_to(self, destination: Destination) -> None:
@@ -137,6 +142,7 @@ class MainWindow(QMainWindow):
             for splitter in (self._panes, self.browse.splitter):
                 saved.setValue(splitter.objectName(), splitter.saveState())
             self.hide()
+            self.accounts.close()
             self._arrivals.end_visit()
             self.session.close()
             self.open_windows.remove(self)
@@ -152,9 +158,9 @@ class MainWindow(QMainWindow):
         actions, has_messages = self.commands, self.session.counts[View.ALL] > 0
         for action in (actions.export_senders, actions.find, *actions.destinations.values()):
             action.setEnabled(has_messages)
-        if self._whole.currentIndex() != has_messages:
-            self._whole.setCurrentIndex(has_messages)
-            self.go_to(destinations.ALL) if has_messages else self.welcome.setFocus()
+        if self._whole.currentIndex() != (has_begun := has_messages or bool(self.accounts.accounts)):
+            self._whole.setCurrentIndex(has_begun)
+            self.go_to(destinations.ALL) if has_begun else self.welcome.setFocus()
 
     def _find(self) -> None:
         if self.pages.current not in (self.browse, self.pages.senders):
@@ -175,7 +181,8 @@ class MainWindow(QMainWindow):
 
     def _remove_source(self) -> None:
         if (destination := self.sidebar.current) and destination.source_id is not None:
-            self.transfers.remove_source(destination.source_id, destination.name)
+            is_account = self._account_wiring.is_account(destination)
+            self.transfers.remove_source(destination.source_id, destination.name, is_account=is_account)
 
     def _show_error(self, text: str) -> None:
         if not any(box.isVisible() and box.informativeText() == text for box in self.findChildren(QMessageBox)):

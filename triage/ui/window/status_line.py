@@ -22,11 +22,12 @@ class StatusLine(QStatusBar):
         )
         self.undo, self.cancel = Button("Undo", session.undo, "link"), Button("Cancel", self.cancelled.emit, "link")
         self.review = Button("Start Review", self.review_chosen.emit, "link")
+        self.link = Button("", self._follow_link, "link")
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setAccessibleName("Progress")
         self.progress.setFixedWidth(150)
         self._transfer = panel(row(self.activity, self.progress, self.cancel))
-        parts = self.text, self.show_moved, self.undo, self.review, STRETCH, self._learning, self._transfer
+        parts = self.text, self.show_moved, self.undo, self.review, self.link, STRETCH, self._learning, self._transfer
         self.addPermanentWidget(panel(row(*parts, spacing=4, margins=(10, 1, 8, 1))), 1)
         self.text.setMinimumHeight(self.undo.sizeHint().height())
 
@@ -41,9 +42,13 @@ class StatusLine(QStatusBar):
     def show_notice(self, notice: Notice) -> None:
         self._notice = notice
         self.text.setText(phrases.visible(notice.text))
+        self.text.setToolTip(phrases.tooltip(notice.text) if notice.text else "")
         self.show_moved.setHidden(notice.moved is None or not len(notice.moved))
         self.undo.setHidden(not notice.can_undo)
         self.review.setHidden(not notice.offers_review)
+        self.link.setText(notice.link[0] if notice.link else "")
+        self.link.setAccessibleName(self.link.text() or "Link")
+        self.link.setHidden(not notice.link)
 
     def show_progress(self, text: str, share: float | None) -> None:
         """Without a share, the work has no known end and cannot be cancelled."""
@@ -55,6 +60,11 @@ class StatusLine(QStatusBar):
 
     def end_progress(self) -> None:
         self._transfer.hide()
+
+    def _follow_link(self) -> None:
+        self.link.hide()
+        if self._notice.link:
+            self._notice.link[1]()
 
     def _show_learning(self, is_learning: bool) -> None:
         if not is_learning:

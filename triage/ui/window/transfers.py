@@ -63,7 +63,10 @@ class Transfers(QObject):
     def add_samples(self) -> None:
         self._jobs.run("Importing", None, partial(importing.add_samples, self._engine), self._summarise)
 
-    def remove_source(self, source_id: int, name: str, untouched: str = "The file itself is not touched.") -> None:
+    def remove_source(self, source_id: int, name: str, *, is_account: bool) -> None:
+        untouched = (
+            "So will its password. Nothing on the server is touched." if is_account else "The file is not touched."
+        )
         detail = f"Its messages, their labels and all that they taught will go. {untouched}"
         boxes.confirm(self._window, f"Remove “{name}”?", detail, "Remove", partial(self.remove_now, source_id))
 
