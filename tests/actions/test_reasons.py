@@ -75,7 +75,7 @@ def test_on_real_scores_the_sum_is_exact_and_little_is_tinted(engine):
         total = found.baseline + found.other + sum(reason.weight for reason in found.named)
         assert total == pytest.approx(about.status.log_odds, abs=1e-3)
         assert all(getattr(about.message, one.field)[one.start : one.end] == one.text for one in found.highlights)
-        shares.append(len(tinted(found)) / len(found.highlights))
+        shares.append(len(tinted(found)) / max(len(found.highlights), 1))
     assert 0.1 < sum(shares) / len(shares) < 0.4
 
 

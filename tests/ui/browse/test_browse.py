@@ -41,7 +41,7 @@ def test_import_click_verdicts_highlights_undo_and_restart(launch, tmp_path):
     drop(user, write_table(tmp_path / "phone.csv", rows(90)))
     dialog = user.dialog(ImportDialog)
     assert "90 messages · 30 marked spam, 60 ham" in dialog.files.item(0).text()
-    dialog.none.click()
+    dialog.labels.none.click()
     user.click(dialog.start)
     user.return_to_window()
     assert (user.status, user.session.counts[View.UNSURE]) == ("90 added, 0 already there.", 90)

@@ -49,8 +49,8 @@ def test_a_junk_folder_offers_the_rest_as_ham(launch, tmp_path):
     write_mbox(tmp_path / "Inbox", [mail("Hi", "lunch")])
     user = launch()
     dialog = offer(user, tmp_path)
-    assert dialog.rest_is_ham.isVisible()
-    dialog.rest_is_ham.click()
+    assert dialog.labels.rest_is_ham.isVisible()
+    dialog.labels.rest_is_ham.click()
     user.click(dialog.start)
     assert user.session.snapshot.table.labels.tolist() == [-1, 1]
 
