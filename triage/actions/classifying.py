@@ -1,7 +1,6 @@
 """Judge messages without storing them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from triage.actions.records import Record, record
 from triage.addresses import address_of, list_of
 from triage.engine.batches import prepared
 from triage.engine.core import Engine
-from triage.engine.label_table import SIGN_OF, VERDICT_OF, LabelTable, read_cutoffs
+from triage.engine.label_table import SIGN_OF, VERDICT_OF, read_cutoffs
 from triage.engine.scorer_cache import TrainedScorer
 from triage.engine.snapshot import MessageStatus
 from triage.formats import Entry, Problem, Skipped
@@ -31,10 +30,6 @@ class Classifier:
         with engine.database.reading() as connection:
             self.revision = meta.revision(connection)
             self._rules, self._cutoffs = store_rules.matcher(connection), read_cutoffs(connection)
-
-    @cached_property
-    def table(self) -> LabelTable:
-        return self._engine.snapshot().table
 
     def scorer_for(self, kind: Kind) -> Scorer:
         if kind not in self._trained:

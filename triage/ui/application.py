@@ -10,10 +10,8 @@ from pathlib import Path
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from triage.errors import TriageError
 from triage.ui import theme
-from triage.ui.dialogs import boxes
-from triage.ui.dialogs.opening import open_engine
+from triage.ui.dialogs.opening import open_or_recover
 from triage.ui.widgets import icons
 from triage.ui.window import crashes
 from triage.ui.window.main_window import MainWindow
@@ -25,16 +23,11 @@ def run(database: Path | None, files: Sequence[Path]) -> int:
     qInstallMessageHandler(None)
     prepare(application)
     sys.excepthook = crashes.report
+    if (engine := open_or_recover(database)) is None:
+        return 1
+    window = MainWindow(engine)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: application.closeAllWindows())
-    while True:
-        try:
-            window = MainWindow(open_engine(database))
-            break
-        except TriageError as error:
-            print(f"triage: {error}", file=sys.stderr)
-            if (database := boxes.another_database(str(error))) is None:
-                return 1
     window.show()
     window.transfers.offer_import(files)
     gc.freeze()

@@ -59,16 +59,6 @@ def choose_database(parent: QWidget | None) -> Path | None:
     return Path(name) if name else None
 
 
-def another_database(cause: str) -> Path | None:
-    """Ask what to do about a database that cannot be opened. Return the path to try next, or None to quit."""
-    box = message_box(None, "The database cannot be opened", cause)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
-    another = box.addButton("Open another…", QMessageBox.ButtonRole.AcceptRole)
-    box.addButton("Quit", QMessageBox.ButtonRole.RejectRole)
-    box.exec()
-    return choose_database(None) if box.clickedButton() is another else None
-
-
 def message_box(parent: QWidget | None, title: str, detail: str) -> QMessageBox:
     box = QMessageBox(parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
