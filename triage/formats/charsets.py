@@ -6,6 +6,7 @@ from functools import lru_cache
 
 _ASCII = bytes(range(128))
 _ESCAPE = 0x1B  # one byte is much quicker to search for than two
+_LOOK_LIKE_ASCII = ("iso2022", "hz", "utf-7", "utf-16")
 _FEWEST_TELLING_BYTES = 4
 _BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
@@ -22,8 +23,10 @@ def encoding_of(sample: bytes, declared: str = "") -> str:
     """Return the encoding in which the bytes make sense. The declared one is only a hint, since it is often wrong."""
     hint = _codec_named(declared)
     if sample.isascii():
-        if _ESCAPE not in sample or b"\x1b$" not in sample or "2022" in (hint or ""):  # ESC $ opens 7-bit Japanese
-            return hint or "utf-8"
+        if hint and hint.startswith(_LOOK_LIKE_ASCII):
+            return hint
+        if _ESCAPE not in sample or b"\x1b$" not in sample:  # this opens Japanese or Korean written in seven bits
+            return "utf-8"
     elif marked := marked_encoding(sample):
         return marked
     elif _fits(sample, "utf-8"):  # other encodings hardly ever do by chance
@@ -35,7 +38,7 @@ def encoding_of(sample: bytes, declared: str = "") -> str:
         return "cp1252"  # a lone pound sign fits many encodings, and should stay a pound sign
     from chardet import EncodingEra, detect
 
-    return detect(sample, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True)["encoding"] or "utf-8"
+    return detect(sample, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True)["encoding"] or "cp1252"
 
 
 def _fits(sample: bytes, encoding: str) -> bool:

@@ -45,8 +45,9 @@ def hosts(anchors: list[tuple[str, str]], plain_text: str) -> tuple[tuple[str, .
             if "." in text and (claimed := _claimed_host(text[:300], host)):
                 misleading.append((claimed, host))
     if plain_text:
-        found += map(host_of, (_AFTER_SCHEME.findall(plain_text) + _WWW.findall(plain_text))[:MOST_LINKS])
-    return tuple(filter(None, dict.fromkeys(found))), tuple(dict.fromkeys(misleading))
+        found += map(host_of, _AFTER_SCHEME.findall(plain_text)[:MOST_LINKS])
+        found += map(host_of, _WWW.findall(plain_text)[:MOST_LINKS])
+    return tuple(dict.fromkeys(filter(None, found))), tuple(dict.fromkeys(misleading)) if misleading else ()
 
 
 def _as_followed(href: str) -> str:

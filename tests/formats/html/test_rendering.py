@@ -135,3 +135,9 @@ def test_pictures_and_links_count_only_where_they_are_seen():
 def test_text_past_the_limit_on_tags_is_still_read():
     message = html("<p hidden>decoy</p>" + "<i></i>" * limits.HTML_TAGS + "<p>One</p><p>Two</p>")
     assert (message.text, message.hidden_text) == ("One\nTwo", "decoy")
+
+
+@pytest.mark.parametrize("start", ["<html hidden>", "<body hidden>", "<style>*{display:none}</style>"])
+def test_a_whole_page_can_be_hidden(start):
+    message = html(f"{start}<p>decoy</p>")
+    assert (message.text, message.hidden_text) == ("", "decoy")

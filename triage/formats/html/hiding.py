@@ -35,7 +35,7 @@ def remove_hidden(tree: "LexborHTMLParser", sheets: list["LexborNode"], html: st
         elif look.is_removed:
             if not (node.parent and cascade.look_of(node.parent).is_removed):
                 hidden.append(node.text(separator=" "))
-                removed.append(node)
+                removed += [node] if node.tag != "html" else node.iter()  # the root itself cannot be removed
         else:  # what is inside it may still set a size or a colour of its own
             if look.is_invisible and node.tag in ("img", "a"):
                 node.attrs[INVISIBLE] = ""

@@ -1,6 +1,7 @@
 """An HTML mail as plain text: what a reader would see, apart from what is hidden."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from triage.formats.html import document
@@ -23,7 +24,7 @@ _GAPS = {
     "hr": (_PARAGRAPH, ""),
 }
 _NO_CONTENT = "script,style,title,iframe,noframes,noembed"
-_BREAKS = re.compile("\n[\n\x01\x03 ]*")
+_BREAKS = re.compile(f"({_EDGE}[{_LINE}{_EDGE}{_PARAGRAPH} ]*)")
 _ZERO_WIDTH = "\u00ad\u034f\u200b\u2060\ufeff"
 
 
@@ -76,6 +77,11 @@ def _laid_out(text: str) -> str:
             text = text.replace(character, "")
     # A non-joiner is spelling inside a Persian word, but padding beside a space.
     text = " ".join(["", *text.split()]).replace(" \u200c", "")
-    text = text.replace(_EDGE, "\n").replace(_LINE, "\n" + _LINE).replace(_PARAGRAPH, "\n" + _PARAGRAPH)
-    text = _BREAKS.sub(lambda run: "\n\n" if _PARAGRAPH in run[0] or run[0].count(_LINE) > 1 else "\n", text)
-    return text.replace(" \n", "\n").strip()
+    pieces = _BREAKS.split(text.replace(_LINE, _EDGE + _LINE).replace(_PARAGRAPH, _EDGE + _PARAGRAPH))
+    pieces[1::2] = map(_line_ends, pieces[1::2])
+    return "".join(pieces).replace(" \n", "\n").strip()
+
+
+@lru_cache(maxsize=1024)
+def _line_ends(breaks: str) -> str:
+    return "\n\n" if _PARAGRAPH in breaks or breaks.count(_LINE) > 1 else "\n"

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from triage.formats.charsets import to_text
+from triage.message import clean_text
 
 # Until `decoded` has been applied, a value holds its bytes as Latin-1, because their charset is not yet known.
 Fields = list[tuple[str, str]]
@@ -17,8 +18,7 @@ _SIMPLE_SENDER = re.compile(r"""(?:"([^"\\]*+)"\s*+|([^"<>()\\]*+))<([^\s<>()"]+
 
 def unfolded(block: bytes) -> str:
     """Return a block of headers with each field on one line, after a line break."""
-    text = block.decode("latin-1")
-    return "\n" + _FOLD.sub(" ", text.replace("\r", "") if "\r" in text else text).rstrip("\n")
+    return "\n" + _FOLD.sub(" ", block.decode("latin-1").replace("\r", "")).rstrip("\n")
 
 
 def fields(lines: str) -> Fields:
@@ -28,7 +28,7 @@ def fields(lines: str) -> Fields:
 def decoded(value: str, charset: str = "") -> str:
     """Decode a value's raw bytes, with the body's charset as a hint, and then its encoded words."""
     if not value.isascii() or "\x1b" in value:
-        value = to_text(value.encode("latin-1"), charset)
+        value = clean_text(to_text(value.encode("latin-1"), charset))
     return re.sub(rf"{_ENCODED_WORD}(?:\s*+{_ENCODED_WORD})*+", _decoded_words, value) if "=?" in value else value
 
 
@@ -42,7 +42,7 @@ def _decoded_words(run: re.Match[str]) -> str:
     except HeaderParseError:
         return run[0]
     return "".join(
-        piece if isinstance(piece, str) else to_text(piece, (charset or "").partition("*")[0])
+        piece if isinstance(piece, str) else clean_text(to_text(piece, (charset or "").partition("*")[0]))
         for piece, charset in pieces
     )
 
@@ -71,7 +71,7 @@ def file_name(named: dict[str, str], charset: str) -> str:
 def name_and_address(value: str, charset: str) -> tuple[str, str]:
     """Split a From header. What holds no address is returned whole, as the name."""
     if not value.isascii() or "\x1b" in value:  # first, since half of a character can look like a quote or a bracket
-        value = to_text(value.encode("latin-1"), charset).encode().decode("latin-1")
+        value = clean_text(to_text(value.encode("latin-1"), charset)).encode().decode("latin-1")
     if simple := _SIMPLE_SENDER.fullmatch(value):
         name, address = simple[1] or simple[2] or "", simple[3]
     else:

@@ -4,6 +4,7 @@ import binascii
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from triage.formats import limits
 from triage.formats.charsets import to_text
@@ -19,8 +20,6 @@ _OFTEN_WRAPPED = ("x-", "received", "dkim-", "references", "list-", "to", "cc")
 class Part:
     """A mail, or one part of it. The body stays in the mail's bytes until it is asked for."""
 
-    __slots__ = ("_end", "_source", "_start", "content_type", "fields", "first", "is_plain_ascii", "parameters")
-
     def __init__(self, source: bytes, start: int, end: int, default_type: str = "text/plain") -> None:
         self._source, self._end = source, end
         if source.startswith((b"\n", b"\r\n"), start, end):
@@ -34,10 +33,8 @@ class Part:
         if len(self.fields) < lines.count("\n") and head_end > start:
             self._settle_stray_lines(lines, start, head_end)
         self.is_plain_ascii = lines.isascii() and "\x1b" not in lines and ("?" not in lines or "=?" not in lines)
-        declared = self.first.get("content-type", "")
-        named = _TYPE.match(declared)
-        self.content_type = named[0].lower() if named else default_type
-        self.parameters = headers.parameters(declared)
+        self.content_type, self.parameters, self.charset = _content_type(self.first.get("content-type"), default_type)
+        self.encoding = self.first.get("content-transfer-encoding", "").lower()
 
     def _settle_stray_lines(self, lines: str, start: int, head_end: int) -> None:
         """A line that is no header was either wrapped without an indent, or starts a body with no blank line above."""
@@ -47,20 +44,12 @@ class Part:
         if is_among_headers and is_header[-1]:
             return
         if is_among_headers and source[self._start : min(self._end, self._start + 200)].strip():
-            is_encoded = "base64" in self.encoding or "multipart" in self.first.get("content-type", "").lower()
+            is_encoded = re.search(r"(?im)^content-(transfer-encoding:\s*base64|type:\s*multipart)", lines)
             if is_encoded or (is_header[-2] and self.fields[-1][0].startswith(_OFTEN_WRAPPED)):
                 return
         self.fields = self.fields[: is_header.index(False)]
         self.first = dict(reversed(self.fields))
         self._start = found.end() if (found := _HEADER_LINES.match(source, start, head_end)) else start
-
-    @property
-    def encoding(self) -> str:
-        return self.first.get("content-transfer-encoding", "").lower()
-
-    @property
-    def charset(self) -> str:
-        return self.parameters.get("charset", "").partition(" ")[0].strip("'\"")
 
     @property
     def is_attachment(self) -> bool:
@@ -113,6 +102,14 @@ class Part:
         if self.parameters.get("format", "").lower() == "flowed" and self.content_type == "text/plain":
             return _reflowed(text, self.parameters.get("delsp", "").lower() == "yes")
         return text
+
+
+@lru_cache(maxsize=1024)
+def _content_type(declared: str | None, default_type: str) -> tuple[str, dict[str, str], str]:
+    """Return the type, its parameters, and the charset among them."""
+    named, parameters = _TYPE.match(declared or ""), headers.parameters(declared or "")
+    content_type = named[0].lower() if named else "application/octet-stream" if "name" in parameters else default_type
+    return content_type, parameters, parameters.get("charset", "").partition(" ")[0].strip("'\"")
 
 
 def _from_base64(body: bytes) -> bytes:

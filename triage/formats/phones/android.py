@@ -15,7 +15,8 @@ SENDER = "137"
 
 
 def _value(fields: Fields, *names: str) -> str:
-    values = (str(fields[name]) for name in names if fields.get(name) is not None)
+    given = (fields[name] for name in names if fields.get(name) is not None)
+    values = (str(value).removesuffix(".0") if isinstance(value, float) else str(value) for value in given)
     return next((value for value in values if value not in ("", "null", "(Unknown)")), "")
 
 

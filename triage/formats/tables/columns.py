@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import dropwhile
 
 from triage.formats import limits, marks
 from triage.formats.dates import parse_date
@@ -178,10 +179,9 @@ def layout_of(dialect: Dialect, sample: list[Row]) -> Layout:
         header, body = sample[place].cells, sample[place + 1 :]
         return Layout(dialect, header, body, len(header), usual_width(body)[1], sample[place].line)
     width, evenness = usual_width(sample)
+    if thunderbird := _thunderbird_layout(dialect, sample):
+        return thunderbird
     layout = Layout(dialect, [], sample, width, evenness)
-    if _is_thunderbird_export(layout):
-        layout.names = [*THUNDERBIRD_COLUMNS, *[""] * width][: layout.width]
-        return layout
     # A header in words that we do not know, or a title, shows by not fitting the columns below it.
     tests = (_worded_label, _is_date, _is_sender)
     typed = [(column, test) for test in tests for column in layout.holding(test, 0.6)] if width > 1 else []
@@ -202,12 +202,20 @@ def layout_of(dialect: Dialect, sample: list[Row]) -> Layout:
     return Layout(dialect, header, sample[first:], max(width, len(header)), usual_width(sample[first:])[1])
 
 
-def _is_thunderbird_export(layout: Layout) -> bool:
-    """ImportExportTools writes no header row."""
-    if layout.width < len(THUNDERBIRD_COLUMNS) or not layout.body or not _is_date("".join(layout.body[0].cells[3:4])):
-        return False
-    has_addresses = all(layout.share(column, lambda cell: "@" in cell) >= 0.6 for column in (1, 2))
-    return has_addresses and layout.share(0, _worded_label) < 0.6
+def _thunderbird_layout(dialect: Dialect, sample: list[Row]) -> Layout | None:
+    """ImportExportTools writes no header row, so its columns are known by their order."""
+
+    def fits(cells: list[str]) -> bool:
+        is_wide = len(cells) >= len(THUNDERBIRD_COLUMNS)
+        return is_wide and "@" in cells[1] and _is_date(cells[3]) and len(cells[4]) < 3 and not _worded_label(cells[0])
+
+    body = list(dropwhile(lambda row: not fits(row.cells), sample[:_TITLE_ROWS]))
+    if not body or sum(fits(row.cells) and "@" in row.cells[2] for row in body) < 0.5 * len(body):
+        return None
+    body = sample[sample.index(body[0]) :]
+    layout = Layout(dialect, [], body, len(body[0].cells), usual_width(body)[1])
+    layout.names = [*THUNDERBIRD_COLUMNS, *[""] * (layout.width - len(THUNDERBIRD_COLUMNS))]
+    return layout
 
 
 def _named_header(sample: list[Row]) -> int | None:

@@ -72,7 +72,7 @@ def _sheets(source: InputFile, file: IO[bytes]) -> list["CalamineSheet"]:
     try:
         workbook = CalamineWorkbook.from_filelike(file)
         return [
-            workbook.get_sheet_by_name(sheet.name)
+            workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]

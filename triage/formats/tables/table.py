@@ -29,11 +29,11 @@ def _is_total(row: Row) -> bool:
     return first in ("Total", "TOTAL", "Sum") and bool(re.fullmatch(r"[\d.,\s]+", "".join(others)))
 
 
-def _without_repeated_headers(text: str, subject: str) -> str:
+def _without_repeated_headers(text: str) -> str:
     """ImportExportTools starts each body with the subject, sender and date again, in the user's language."""
     head, *rest = re.split(r"\n[ \r]*\n", text.lstrip(), maxsplit=1)
     first_label, _, after = head.partition(":")
-    repeats = len(first_label) < 30 and after.lstrip().startswith(subject[:20]) and "@" in after
+    repeats = len(first_label) < 30 and after.count(":") >= 2 and "@" in after
     return "".join(rest).strip() if repeats else text
 
 
@@ -182,7 +182,7 @@ class Table:
             address, known_as = ("" if is_blank(cell) else cell for cell in (sender, extra.get("name", "")))
             sender, subject = name_and_address(known_as, address) or "", "" if subject == "null" else subject.strip()
         if names[: len(THUNDERBIRD_COLUMNS)] == THUNDERBIRD_COLUMNS and not self.layout.header:
-            text = _without_repeated_headers(text, subject)
+            text = _without_repeated_headers(text)
         kind = self._kind(extra, sender)
         left_out = said.left_out or (self._left_out(direction, extra) if extra else None)
         if not is_blank(category := extra.get("category", "")):
