@@ -14,6 +14,7 @@ from triage import formats
 from triage.message import Kind, Label, Message
 from triage.model import starter
 from triage.model.features import extract
+from triage.model.filter import Filter
 from triage.model.training import examples_among
 
 CREDIT = (
@@ -26,13 +27,13 @@ def read(path: Path) -> list[Message]:
     return [formats.decode(entry) for entry in formats.Reading(path) if isinstance(entry, Message | formats.RawMail)]
 
 
-def build(messages: list[Message], labels: list[Label | None], kind: Kind) -> starter.Starter:
+def build(messages: list[Message], labels: list[Label | None], kind: Kind) -> Filter:
     # Other people's senders and mail servers say nothing about the user's.
     wording = [Message(kind, message.text, subject=message.subject) for message in messages]
     features = extract(wording, kind)
     is_spam = np.array([label is Label.SPAM for _, label in zip(messages, labels, strict=True)])
     rows = examples_among(np.arange(len(messages)), features.copy_keys, is_spam)
-    return starter.Starter.build(features.take(rows), is_spam[rows])
+    return starter.build(features.take(rows), is_spam[rows])
 
 
 def main() -> None:

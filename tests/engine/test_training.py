@@ -12,7 +12,6 @@ from triage.engine.core import Engine
 from triage.errors import TriageError
 from triage.message import Kind, Label, Verdict
 from triage.model import evidence
-from triage.model.scorer import Cutoffs
 
 OFFER = "Dear neighbour, the garden committee invites everybody to bring seedlings along on Saturday"
 
@@ -39,18 +38,17 @@ def test_with_a_class_missing_it_says_so_and_gives_no_verdict(engine, tmp_path, 
     assert set(verdicts(engine, range(3, 31))) == {Verdict.UNSURE}
 
 
-def test_the_starter_leans_and_tints_but_never_convicts_by_itself(engine, tmp_path, monkeypatch):
+def test_the_starter_leans_and_tints_but_has_no_say_in_verdicts_unless_the_labels_agree(engine, tmp_path, monkeypatch):
     monkeypatch.delenv("TRIAGE_STARTER")
     spam = "URGENT! You have won a £2000 prize. Call 09061701461 now to claim. 150p/msg T&Cs apply, txt STOP"
     ids = store_texts(engine, tmp_path, spam, "ok see you later at home", "ααα βββ", "γγγ δδδ")
     explained = explaining.explain_stored(engine, engine.retrain(), ids[0])
-    assert explained.status.probability > 0.98 and dict(explained.explanation.by_word())["claim"] > 0
+    assert explained.status.log_odds > 0 and not explained.status.has_support
+    assert dict(explained.explanation.by_word())["claim"] > 0
     assert questions.next_questions(engine.train(), 1).tolist()[0] in ids[:2]
     labelling.label(engine, ids[2:3], Label.SPAM)
     labelling.label(engine, ids[3:], Label.HAM)
-    labelling.set_cutoffs(engine, Cutoffs(0.1, 0.6))
-    assert engine.retrain().status_of(ids[0])[2:3] == (Verdict.UNSURE,)
-    assert engine.retrain().status_of(ids[0]).probability > 0.6
+    assert abs(engine.retrain().status_of(ids[0]).log_odds) < 1
 
 
 def test_the_starter_washes_out(engine, tmp_path, monkeypatch):

@@ -9,11 +9,25 @@ from tests.support import WORDS, rows, sentence
 from triage.message import Kind, Message, Verdict
 from triage.model.explanation import deciding_words, explain
 from triage.model.features import extract
-from triage.model.scorer import DEFAULT_CUTOFFS, Corrections, Scorer
-from triage.model.training import train
+from triage.model.fitting import Labels, Mailbox, fit_scorer
+from triage.model.scorer import DEFAULT_CUTOFFS
 
 PIECES = st.sampled_from(
-    [*WORDS["spam"].split(), *WORDS["ham"].split(), " ", " ", "\n", "🎉", "中文", "!", "\x1b", "\u200d"]
+    [
+        *WORDS["spam"].split(),
+        *WORDS["ham"].split(),
+        " ",
+        " ",
+        "\n",
+        "🎉",
+        "中文",
+        "!",
+        "\x1b",
+        "\u200d",
+        "é",
+        "\u0301",
+        "<",
+    ]
 )
 TEXT = st.lists(PIECES, max_size=25).map("".join)
 
@@ -23,10 +37,15 @@ def scorer(kind):
     table = rows(90)
     headers = {"spam": (("x-mailer", "blaster"),), "ham": (("list-id", "club"),)}
     features = extract(
-        [Message(kind, text, sender, text[:20], headers=headers[label]) for label, sender, text in table], kind
+        [
+            Message(kind, text, sender, text[:20], headers=headers[label] * (len(text) % 5 == 0))
+            for label, sender, text in table
+        ],
+        kind,
     )
-    trained = train(features, np.array([label == "spam" for label, _, _ in table])).filter
-    return Scorer(trained, trained, Corrections(kind, np.array([7]), features.sketches[:1], np.array([-1], np.int8)))
+    is_spam = np.array([label == "spam" for label, _, _ in table])
+    labels = Labels(np.arange(90), is_spam, np.arange(90) == 1)
+    return fit_scorer(features, labels, Mailbox(extract([], kind), np.zeros(0, int)), None)[0]
 
 
 @given(TEXT, TEXT, st.sampled_from(Kind), st.sampled_from([-1, 0, 1]))
@@ -50,9 +69,9 @@ def test_words_and_headers_lean_their_own_way():
 
 
 def test_a_correction_is_named_and_a_rule_outranks_it():
-    copy = Message(Kind.SMS, sentence("spam", 0) + " today")
+    copy = Message(Kind.SMS, sentence("ham", 1) + " today")
     followed, ruled = (explain(scorer(Kind.SMS), copy, rule, 99) for rule in (0, 1))
-    assert (followed.signals[0].name, followed.log_odds) == ("Nearly the same as a message you marked as ham", -7)
+    assert followed.signals[0].name == "Nearly the same as a message you marked as ham" and followed.log_odds <= -7
     assert ruled.signals[0].name == "Your rule: always spam from this sender"
     assert ruled.log_odds >= 14
 

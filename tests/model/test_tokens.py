@@ -12,7 +12,7 @@ from triage.model.features import Features, extract
 from triage.model.tokens import Texts
 
 REFERENCE = RegexpTokenizer(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+|\S")
-TEXTS = st.lists(st.text("abcXYZ019éßЖжאب中文のก _-.,!£$🎉\n\t\u00a0", max_size=40), min_size=1, max_size=5)
+TEXTS = st.lists(st.text("abcXYZ019ßЖжאب中文のก _-.,!£$🎉\n\t\u00a0", max_size=40), min_size=1, max_size=5)
 
 
 def hashes(text):
@@ -67,7 +67,7 @@ def test_the_hashes_are_those_of_this_version():
     headers = (("list-id", "club"), ("received", "from a.example by b.example"))
     found = [extract([Message(kind, text, "Ann <ann@example.com>", "Hi", headers=headers)], kind) for kind in Kind]
     parts = (part for one in found for part in (one.packed, one.sizes, one.copy_keys, one.sketches))
-    assert (evidence.VERSION, zlib.crc32(b"".join(part.tobytes() for part in parts))) == (1, 1863569012)
+    assert (evidence.VERSION, zlib.crc32(b"".join(part.tobytes() for part in parts))) == (2, 3883382715)
 
 
 def test_other_filters_verdicts_and_bookkeeping_are_no_evidence():

@@ -5,11 +5,12 @@ from tests.bench import synthetic
 from tests.support import rows
 from triage.message import Kind, Message
 from triage.model import training
-from triage.model.bayes import Counts, Weights, group_scores
-from triage.model.calibration import calibrate
+from triage.model.bayes import SMOOTHING, Counts, Weights
+from triage.model.evidence import GROUPS
 from triage.model.features import extract
 from triage.model.questions import cold_start_value
 from triage.model.scorer import DEFAULT_CUTOFFS, Scores
+from triage.model.slopes import fit_slopes
 from triage.model.training import train
 
 
@@ -29,12 +30,16 @@ def overlapping(count, seed):
     return sms(" ".join(synthetic.words(random, 15, bool(spam))) for spam in is_spam), is_spam
 
 
+def counted(features, is_spam, sample_weight):
+    counts = Counts([features])
+    counts.add(counts.encode(features), is_spam, sample_weight)
+    return counts
+
+
 def test_a_weight_is_the_map_log_ratio_and_the_unseen_weighs_nothing():
-    counts = Counts()
-    counts.add(sms(["win", "hello"]), np.array([True, False]), np.array([1.0, 3.0]))
-    buckets = np.array([sms([word]).buckets()[0] for word in ("win", "hello", "zebra")])
-    exact = np.log([(1 / 0.25 + 0.5) / 0.5, 0.5 / (3 / 0.75 + 0.5), 1])
-    assert counts.weigh(*counts.of_feature[buckets].T) == pytest.approx(exact)
+    counts = counted(sms(["win", "yes"]), np.array([True, False]), np.array([1.0, 3.0]))
+    buckets = np.array([sms([word]).buckets()[0] for word in ("win", "yes", "zebra")])
+    exact = np.log([(1 / 0.25 + SMOOTHING) / SMOOTHING, SMOOTHING / (3 / 0.75 + SMOOTHING), 1])
     assert counts.weights().of(buckets).tolist() == Weights.given(buckets, exact).of(buckets).tolist()
     assert counts.weights().of(buckets)[2] == 0
 
@@ -46,27 +51,40 @@ def test_a_byte_keeps_a_weight_close_and_never_turns_its_sign():
     assert np.array_equal(np.sign(kept), np.sign(exact))
 
 
-def test_a_left_out_score_uses_the_others_feature_counts_and_everyones_class_totals():
-    features, is_spam = labelled(30)
-    everything, others, sample_weight = Counts(), Counts(), np.linspace(0.1, 1, 30)
-    everything.add(features, is_spam, sample_weight)
-    others.add(features, is_spam, sample_weight * (np.arange(30) != 7))
-    one = features.take(np.array([7]))
-    expected = group_scores(everything.weigh(*others.of_feature[one.buckets()].T), one)[0]
-    assert everything.left_out_scores(features, is_spam, sample_weight)[7] == pytest.approx(expected, abs=1e-4)
+def test_a_left_out_score_is_that_of_counts_in_which_an_empty_message_takes_its_place():
+    """So its features are left out, and its share of the class totals is not."""
+    (features, is_spam), sample_weight, is_left_out = labelled(30), np.linspace(0.1, 1, 30), np.arange(30) == 7
+    everything, others = (
+        counted(features, is_spam, sample_weight),
+        counted(features, is_spam, sample_weight * ~is_left_out),
+    )
+    others.add([], is_spam, sample_weight * is_left_out)
+    left_out = everything.left_out_scores(everything.encode(features), is_spam, sample_weight)
+    assert left_out[7] == pytest.approx(others.group_scores(others.encode(features))[7], abs=1e-4)
 
 
-def test_training_leaves_its_prior_unchanged():
-    prior = Counts()
-    train(*labelled(30), prior=prior)
-    assert not prior.of_feature.any()
-
-
-def test_calibration_recovers_the_true_odds():
+def logistic_sample(count, spread=2):
     random = np.random.default_rng(0)
-    scores = random.normal(size=(20_000, 2))
-    fitted = calibrate(scores, random.logistic(size=20_000) < scores @ [2, 0.5] - 1)
-    assert [*fitted.slopes, fitted.baseline] == pytest.approx([2, 0.5, -1], abs=0.08)
+    scores, slopes = np.zeros((count, len(GROUPS[Kind.SMS]))), np.zeros(len(GROUPS[Kind.SMS]))
+    scores[:, :3], slopes[:3] = spread * random.normal(size=(count, 3)), (2, 0.5, -0.2)
+    return scores, random.logistic(size=count) < scores @ slopes - 1
+
+
+def test_the_regression_recovers_the_true_slopes_and_keeps_them_positive():
+    scores, is_spam = logistic_sample(20_000)
+    linear, _ = fit_slopes(Kind.SMS, scores, is_spam, np.zeros(20_000, bool), np.ones(20_000))
+    assert [*linear.slopes[:3], linear.baseline] == pytest.approx([2, 0.5, 0, -1], abs=0.1)
+
+
+@pytest.mark.parametrize("is_imported", [True, False])
+def test_misfiled_labels_are_set_aside_unless_the_user_gave_them(is_imported):
+    scores, truth = logistic_sample(4000, spread=6)
+    is_misfiled = truth & (np.arange(4000) % 7 == 0)
+    _, reliability = fit_slopes(Kind.SMS, scores, truth & ~is_misfiled, np.full(4000, is_imported), np.ones(4000))
+    if is_imported:
+        assert np.median(reliability[is_misfiled]) < 0.3 and np.median(reliability[~is_misfiled]) > 0.95
+    else:
+        assert reliability.min() == 1
 
 
 def test_it_learns_from_one_label_of_each_class():
@@ -84,10 +102,11 @@ def test_the_order_of_the_examples_does_not_matter():
     )
 
 
-def test_watching_only_the_hard_examples_costs_little(monkeypatch):
+def test_reweighting_only_the_hard_examples_costs_little(monkeypatch):
     known, (asked, is_spam) = overlapping(2000, 0), overlapping(2000, 1)
     errors = np.sum((train(*known).filter.log_odds(asked) > 0) != is_spam)
-    monkeypatch.setattr(training, "_FEWEST_ACTIVE", 700)
+    monkeypatch.setattr(training, "_FEWEST_HARD", 500)
+    monkeypatch.setattr(training, "_EASY_SAMPLE", 400)
     assert np.sum((train(*known).filter.log_odds(asked) > 0) != is_spam) <= 1.15 * errors < is_spam.sum()
 
 

@@ -13,8 +13,10 @@ from triage.message import Kind
 from triage.model import starter
 from triage.model.arrays import Bools, Floats, Ints
 from triage.model.features import Features
-from triage.model.scorer import Corrections, Scorer, Scores
-from triage.model.training import Filter, SuspectLabels, examples_among, train, unlabelled_wanted
+from triage.model.filter import Filter
+from triage.model.fitting import Labels, Mailbox, fit_scorer, sample_wordings
+from triage.model.scorer import Scorer, Scores
+from triage.model.training import SuspectLabels, examples_among, unlabelled_wanted
 
 MOST_EXAMPLES = 25_000  # of each class and kind, which bounds the time and memory of training
 _FEWEST_TO_SUSPECT = 10  # labels of each class
@@ -30,20 +32,13 @@ class TrainedModel:
 
 
 def fit(kind: Kind, table: LabelTable, feature_cache: FeatureCache) -> TrainedModel:
-    of_kind, is_spam = table.of_kind(kind), table.labels > 0
-    labelled = np.flatnonzero(of_kind & (table.labels != 0))
-    by_user = labelled[table.is_user_label[labelled]]
-    corrections = Corrections(kind, table.ids[by_user], feature_cache.sketches(by_user), table.labels[by_user])
-    chosen = choose_examples(labelled, table, feature_cache)
-    prior = _starter(kind) if uses_starter() and len(chosen) < starter.WASHED_OUT_AT else None
-    if len(set(is_spam[chosen])) < 2:
-        return TrainedModel(Scorer(starter_filter(kind), None, corrections), chosen, None)
-
+    of_kind = table.of_kind(kind)
+    chosen = choose_examples(np.flatnonzero(of_kind & (table.labels != 0)), table, feature_cache)
     rows, examples = feature_cache.take(kind, chosen)
-    unlabelled = unlabelled_sample(kind, table, feature_cache, unlabelled_wanted(is_spam[rows]))
-    own = train(examples, is_spam[rows], unlabelled)
-    helped = train(examples, is_spam[rows], unlabelled, prior.prior(len(rows))) if prior else own
-    return TrainedModel(Scorer(helped.filter, own.filter, corrections), rows, own.suspects)
+    labels = Labels(table.ids[rows], table.labels[rows] > 0, table.is_user_label[rows])
+    mailbox = sample_mailbox(kind, table, feature_cache, unlabelled_wanted(labels.is_spam))
+    scorer, suspects = fit_scorer(examples, labels, mailbox, starter_filter(kind))
+    return TrainedModel(scorer, rows, suspects)
 
 
 def choose_examples(labelled: Ints, table: LabelTable, feature_cache: FeatureCache) -> Ints:
@@ -55,8 +50,16 @@ def choose_examples(labelled: Ints, table: LabelTable, feature_cache: FeatureCac
     return np.concatenate([rows[is_spam[rows] == side][:MOST_EXAMPLES] for side in (False, True)])
 
 
-def unlabelled_sample(kind: Kind, table: LabelTable, feature_cache: FeatureCache, count: int) -> Features:
-    return feature_cache.take(kind, feature_cache.distinct(table.of_kind(kind) & (table.labels == 0))[:count])[1]
+def wordings(feature_cache: FeatureCache, wanted: Bools) -> tuple[Ints, Ints]:
+    """Return one wanted row of each wording, in the order of their copy keys, and how many rows have each."""
+    return feature_cache.distinct(wanted), np.unique(feature_cache.copy_keys[wanted], return_counts=True)[1]
+
+
+def sample_mailbox(kind: Kind, table: LabelTable, feature_cache: FeatureCache, count: int) -> Mailbox:
+    rows, copies = wordings(feature_cache, table.of_kind(kind) & (table.labels == 0))
+    taken, features = feature_cache.take(kind, rows[sample_wordings(copies, count)])
+    keys = feature_cache.copy_keys
+    return Mailbox(features, copies[keys[rows].searchsorted(keys[taken])])
 
 
 def score_all(models: dict[Kind, TrainedModel], table: LabelTable, feature_cache: FeatureCache) -> Scores:
@@ -94,9 +97,9 @@ def uses_starter() -> bool:
 
 
 def starter_filter(kind: Kind) -> Filter | None:
-    return _starter(kind).alone() if uses_starter() else None
+    return _starter(kind) if uses_starter() else None
 
 
 @cache
-def _starter(kind: Kind) -> starter.Starter:
+def _starter(kind: Kind) -> Filter:
     return starter.from_bytes((files("triage.resources") / "starter.npz").read_bytes(), kind)

@@ -1,5 +1,6 @@
 """Naive Bayes: count features in spam and in ham, weigh each by its log likelihood ratio, and add the weights up."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,12 @@ from triage.model.arrays import Bools, Floats, Ints, in_parallel, look_up
 from triage.model.evidence import BUCKETS
 from triage.model.features import Features
 
-SMOOTHING = 0.5
+SMOOTHING = 0.7
 _LENGTH_POWER = 0.75
 _MAGNITUDE_POWER = 0.4
+_COUNT_LENGTH_POWER = 0.5
 _UNIT = 2.0**-11
+_IGNORED = 0  # the slot of the features that must weigh nothing
 
 
 class Weights(NamedTuple):
@@ -35,68 +38,103 @@ class Weights(NamedTuple):
         weights *= _UNIT
         return weights
 
+    def group_scores(self, features: Features) -> Floats:
+        scores = [group_scores(self.of(piece.buckets()), piece) for _, piece in features.pieces]
+        return np.concatenate(scores) if scores else np.zeros(features.sizes.shape)
+
+
+class Encoded(NamedTuple):
+    """A stretch of messages, with each feature's slot in one `Counts`."""
+
+    rows: slice
+    features: Features
+    slots: Ints
+
 
 class Counts:
-    """How much ham and how much spam each feature was seen in. Messages count by their sample weight."""
+    """The weighted number of ham and of spam that hold each feature. Only features that occur have a slot."""
 
-    def __init__(self) -> None:
-        self.of_feature = np.zeros((BUCKETS, 2), np.float32)
-        self.of_class = np.full(2, 1e-9)
+    def __init__(self, messages: Sequence[Features], ignored: Ints | None = None) -> None:
+        occurs = np.zeros(BUCKETS, bool)
+        for features in messages:
+            for _, piece in features.pieces:
+                occurs[piece.buckets()] = True
+        self._ignores_some = ignored is not None and len(ignored) > 0
+        if self._ignores_some:
+            occurs[ignored] = False
+        self._buckets = np.flatnonzero(occurs)
+        self._slots = np.zeros(BUCKETS, np.int32)
+        self._slots[self._buckets] = np.arange(1, len(self._buckets) + 1)
+        self._usual_sizes = np.concatenate([features.sizes for features in messages]).mean(axis=0) + 1
+        self._of_feature = np.zeros((len(self._buckets) + 1, 2), np.float32)
+        self._of_class = np.full(2, 1e-9)
 
-    def copy(self) -> "Counts":
-        copied = Counts()
-        copied.of_feature, copied.of_class = self.of_feature.copy(), self.of_class.copy()
-        return copied
-
-    def add(self, features: Features, is_spam: Bools, sample_weight: Floats) -> None:
+    def encode(self, features: Features) -> Iterator[Encoded]:
         for rows, piece in features.pieces:
-            lengths = np.diff(piece.bounds)
-            cells = 2 * piece.buckets() + is_spam[rows].repeat(lengths)
-            np.add.at(self.of_feature.reshape(-1), cells, sample_weight[rows].astype(np.float32).repeat(lengths))
-        self.of_class += np.bincount(is_spam, sample_weight, 2)
+            yield Encoded(rows, piece, look_up(self._slots, piece.buckets()))
 
-    def weigh(self, ham: Floats, spam: Floats) -> Floats:
-        """The MAP estimate of log P(feature | spam) / P(feature | ham). An unseen feature weighs exactly 0."""
-        ham_share, spam_share = (self.of_class / self.of_class.sum()).tolist()
-        weights: Floats = np.log((spam / spam_share + SMOOTHING) / (ham / ham_share + SMOOTHING))
-        return weights
+    def add(self, messages: Iterable[Encoded], is_spam: Bools, sample_weight: Floats) -> None:
+        """Count messages. A negative weight takes them out again."""
+        for rows, piece, slots in messages:
+            cells = 2 * slots + is_spam[rows].repeat(np.diff(piece.bounds))
+            np.add.at(self._of_feature.reshape(-1), cells, self._spread(piece, sample_weight[rows]))
+        self._of_class += np.bincount(is_spam, sample_weight, 2)
 
     def weights(self) -> Weights:
-        seen = np.flatnonzero(self.of_feature.view(np.uint64) != 0)  # both counts at once
-        return Weights.given(seen, self.weigh(*look_up(self.of_feature, seen).T))
+        return Weights.given(self._buckets, self._weigh(*self._of_feature[1:].T))
 
-    def left_out_weights(self, features: Features, is_spam: Bools, sample_weight: Floats) -> Floats:
+    def group_scores(self, messages: Iterable[Encoded]) -> Floats:
+        """Score messages by the counts as they stand."""
+        weights = self._weigh(*self._of_feature.T)
+        weights[_IGNORED] = 0
+        return np.concatenate([group_scores(look_up(weights, slots), piece) for _, piece, slots in messages])
+
+    def left_out_weights(self, messages: Encoded, is_spam: Bools, sample_weight: Floats) -> Floats:
         """Weigh each message's features with its own counts subtracted.
 
-        The class totals are left whole, so that all messages are weighed on one scale whatever their labels.
+        The class totals are left whole. Subtracting from those too costs time, and changed no measured figure.
         """
-        lengths = np.diff(features.bounds)
-        ham, spam = look_up(self.of_feature, features.buckets()).T
-        ham = ham - (sample_weight * ~is_spam).astype(np.float32).repeat(lengths)
-        spam = spam - (sample_weight * is_spam).astype(np.float32).repeat(lengths)
-        return self.weigh(ham, spam)
+        rows, piece, slots = messages
+        ham, spam = look_up(self._of_feature, slots).T
+        ham = ham - self._spread(piece, sample_weight[rows] * ~is_spam[rows])
+        spam = spam - self._spread(piece, sample_weight[rows] * is_spam[rows])
+        weights = self._weigh(ham, spam)
+        if self._ignores_some:
+            weights[slots == _IGNORED] = 0
+        return weights
 
-    def left_out_scores(self, features: Features, is_spam: Bools, sample_weight: Floats) -> Floats:
-        def score(part: tuple[slice, Features]) -> Floats:
-            rows, piece = part
-            return group_scores(self.left_out_weights(piece, is_spam[rows], sample_weight[rows]), piece)
+    def left_out_scores(self, messages: Iterable[Encoded], is_spam: Bools, sample_weight: Floats) -> Floats:
+        def score(some: Encoded) -> Floats:
+            return group_scores(self.left_out_weights(some, is_spam, sample_weight), some.features)
 
-        return np.concatenate(in_parallel(score, features.pieces))
+        return np.concatenate(in_parallel(score, messages))
+
+    def _spread(self, features: Features, sample_weight: Floats) -> Floats:
+        """Return what each feature of each message counts for: less in a long message, where it says less."""
+        by_group = sample_weight[:, None] * ((features.sizes + 1) / self._usual_sizes) ** -_COUNT_LENGTH_POWER
+        counts: Floats = by_group.astype(np.float32).ravel().repeat(features.sizes.ravel())
+        return counts
+
+    def _weigh(self, ham: Floats, spam: Floats) -> Floats:
+        """The MAP estimate of log P(feature | spam) / P(feature | ham). An unseen feature weighs exactly 0."""
+        per_ham, per_spam = (self._of_class.sum() / self._of_class).tolist()
+        weights: Floats = np.log((spam * per_spam + SMOOTHING) / (ham * per_ham + SMOOTHING))
+        return weights
 
 
-def damping(weights: Floats, features: Features) -> Floats:
-    """What the weights of each group of each message are multiplied by.
+def damping(weights: Floats, features: Features, sizes: Floats | None = None) -> Floats:
+    """What the weights of each group of each message are multiplied by. `sizes` counts them, if not all take part.
 
     Features are not independent, so a plain sum grows overconfident with the number of weights and with their
     magnitude. Dividing by both also makes a message with strong evidence each way come out unsure.
     """
-    sizes = features.sizes.astype(np.float32)
+    sizes = features.sizes.astype(np.float32) if sizes is None else sizes
     mean_square = (features.groups.sums(weights * weights) + 1) / (sizes + 1)
-    factors: Floats = np.maximum(sizes, 1) ** -_LENGTH_POWER * mean_square**-_MAGNITUDE_POWER
+    factors: Floats = (sizes + 0.5) ** -_LENGTH_POWER * mean_square**-_MAGNITUDE_POWER
     return factors
 
 
-def group_scores(weights: Floats, features: Features) -> Floats:
+def group_scores(weights: Floats, features: Features, sizes: Floats | None = None) -> Floats:
     """Add up the weights, one for each of `features.buckets()`, by message and group."""
-    scores: Floats = features.groups.sums(weights) * damping(weights, features)
+    scores: Floats = features.groups.sums(weights) * damping(weights, features, sizes)
     return scores

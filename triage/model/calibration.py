@@ -1,4 +1,9 @@
-"""Turn group scores into honest log odds, with a slope for each group and a baseline."""
+"""Turn scores into honest log odds, by the shape of their distribution over the whole mailbox.
+
+Review asks at the boundary, where labels say little about how sure a score far from it is. The mailbox says more: its
+scores form a mode for each class. Two Laplace distributions with deviations `a` and `b` give log odds that rise at a
+slope of `√2 (1/a + 1/b)` between their modes, so narrow modes far apart make for sure verdicts.
+"""
 
 from typing import NamedTuple
 
@@ -6,64 +11,48 @@ import numpy as np
 
 from triage.model.arrays import Bools, Floats, sigmoid
 
-_USUAL_SLOPE = 0.7
-_SLOPE_PENALTY = 10.0  # how hard the mean slope is held to the usual one
-_GROUP_PENALTY = 3.0  # how hard each group's slope is held to the mean
-_BASELINE_PENALTY = 0.1
-_MOST_LOPSIDED = 2.0
-_DOUBTFUL = 2.0
-_LEAST_SMALL_SAMPLE_FACTOR = 0.3  # so that even the first labels visibly tint words
+_LEAST_VARIANCE = 0.05
+_PRIOR_VARIANCE, _PRIOR_MESSAGES = 2.0, 3.0  # so that a mode of a few messages is not taken to be narrow
+# These were fitted to held-out messages of several corpora, at many stages of labelling.
+_SLOPE = 1.35
+_SELECTION_GAIN = 0.5
+_HALF_TRUSTED_AT = 2.5  # labels of the rarer class
+_MIDPOINT_SHARE = 0.4
+_HAM_ALLOWANCE, _SPAM_ALLOWANCE = 1.2, 0.6
+
+
+class Mode(NamedTuple):
+    mean: float
+    deviation: float
 
 
 class Calibration(NamedTuple):
-    slopes: Floats
-    baseline: float
+    """The log odds are `slope * (score - centre)`."""
 
-    def log_odds(self, group_scores: Floats) -> Floats:
-        return group_scores @ self.slopes + self.baseline
-
-    def scaled(self, factor: float) -> "Calibration":
-        return Calibration(self.slopes * factor, self.baseline * factor)
+    slope: float
+    centre: float
 
 
-def calibrate(group_scores: Floats, is_spam: Bools) -> Calibration:
-    """Fit a ridge logistic regression by Newton's method. The scores must not have seen their own labels."""
-    groups = group_scores.shape[1]
-    inputs = np.column_stack([group_scores, np.ones(len(is_spam))])
-    prior = np.append(np.full(groups, _USUAL_SLOPE), 0)
-    penalty = np.diag(np.append(np.full(groups, _GROUP_PENALTY), _BASELINE_PENALTY))
-    penalty[:groups, :groups] += _SLOPE_PENALTY / groups**2 - _GROUP_PENALTY / groups
-    # A junk folder and a handful of good messages must not teach that nearly everything is spam.
-    # Nor may one or two spam teach that it is rare.
-    ham, spam = np.bincount(is_spam).tolist()
-    sample_weight = np.where(is_spam, min(1, _MOST_LOPSIDED * ham / spam), min(1, _MOST_LOPSIDED * spam**2 / ham))
+def calibrate(left_out: Floats, is_spam: Bools, stands_for: Floats, unlabelled: Floats) -> Calibration:
+    """Take the examples' leave-one-out scores, and the scores of some unlabelled messages."""
+    scores, counts = np.append(left_out, unlabelled), np.append(stands_for, np.ones(len(unlabelled)))
+    ham, spam = (_mode(scores, counts * sigmoid(sign * 2 * scores)) for sign in (-1, 1))
+    ham_labels, spam_labels = np.bincount(is_spam, stands_for, 2).tolist()
+    fewest = min(ham_labels, spam_labels)
 
-    fitted = np.zeros(groups + 1)
-    for _ in range(30):
-        probability = sigmoid(inputs @ fitted)
-        gradient = inputs.T @ (sample_weight * (probability - is_spam)) + penalty @ (fitted - prior)
-        curvature = inputs.T * (sample_weight * probability * (1 - probability)) @ inputs + penalty
-        step = np.linalg.solve(curvature, gradient)
-        fitted -= step
-        if np.abs(step).max() < 1e-4:
-            break
-    # A negative slope would paint the words of spam as ham.
-    return Calibration(np.maximum(fitted[:-1], 0), float(fitted[-1]))
+    # Labels that were picked near the boundary have placed it better than as many random ones would.
+    is_near = np.abs(scores) < (spam.mean - ham.mean) / 4
+    selection = np.average(is_near[: len(left_out)], weights=stands_for) - np.average(is_near, weights=counts)
+    slope = _SLOPE * (1 / ham.deviation + 1 / spam.deviation) * np.exp(_SELECTION_GAIN * selection)
+
+    # A class with few labels has kinds that none of them shows, so it gets the benefit of the doubt.
+    allowance = _HAM_ALLOWANCE / np.sqrt(ham_labels) - _SPAM_ALLOWANCE / np.sqrt(spam_labels)
+    centre = _MIDPOINT_SHARE * (ham.mean + spam.mean) / 2 + allowance
+    return Calibration(float(slope * fewest / (fewest + _HALF_TRUSTED_AT)), float(centre))
 
 
-def logit_scale(is_spam: Bools, left_out: Floats, unlabelled: Floats) -> float:
-    """Say how far to stretch the fitted log odds, given those of the examples and of some unlabelled messages.
-
-    Few ham labels understate how much ham varies, so the odds shrink. With many, leave-one-out scores understate the
-    full model, and so do examples harder than the rest, so the odds grow.
-    """
-    ham, spam = int(np.sum(~is_spam)), int(np.sum(is_spam))
-    experience = ham / (ham + 25)
-    harder = max(float(np.mean(np.abs(left_out) < _DOUBTFUL) - np.mean(np.abs(unlabelled) < _DOUBTFUL)), 0)
-    return _small_sample_factor(ham, spam) * (0.6 + experience * (0.65 + 0.8 * experience * harder))
-
-
-def _small_sample_factor(ham: int, spam: int) -> float:
-    """Two or three examples say next to nothing about the rest of their class, least of all spam beside much ham."""
-    noise = 4 + min(ham / spam, 50) / 2
-    return max(1 / (1 + noise / min(ham, spam) ** 2), _LEAST_SMALL_SAMPLE_FACTOR)
+def _mode(scores: Floats, membership: Floats) -> Mode:
+    size = membership.sum() + 1e-9
+    mean = membership @ scores / size
+    variance = (membership @ (scores - mean) ** 2 + _PRIOR_MESSAGES * _PRIOR_VARIANCE) / (size + _PRIOR_MESSAGES)
+    return Mode(float(mean), float(np.sqrt(variance + _LEAST_VARIANCE)))

@@ -1,33 +1,40 @@
 """What the filter looks at. Scoring and highlighting both start from `feature_spans`, so they cannot disagree."""
 
 import re
+import zlib
 from collections.abc import Iterator, Sequence
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from triage.hosts import host_of, urls_in
 from triage.message import Kind, Message
 from triage.model.arrays import Hashes
+from triage.model.letters import as_seen, seen_offsets
+from triage.model.signals import signals_of
 from triage.model.tokens import Spans, Texts, mix
 
 # Raise this when any hash changes, and build the starter model again. Stored features are then rebuilt.
-VERSION = 1
+VERSION = 2
 BUCKET_BITS = 21
 BUCKETS = 2**BUCKET_BITS
 
 # The end of a long text is read too: that is where an offer hides behind padding.
 HEAD, TAIL = 2000, 1000
-SHORT_FIELD, _SMS_RUNS, _MAIL_RUNS, _HEADER_VALUE, _MOST_HEADERS = 200, 1000, 100, 100, 60
+_SHORT_FIELD, _SMS_RUNS, _MAIL_RUNS, _HEADER_VALUE, _MOST_HEADERS = 200, 1000, 100, 100, 60
+_MOST_NAMES = 100
+_PASSAGE = 350
 
 # Other filters' verdicts and mail programs' bookkeeping give the label away, and new mail lacks them.
 _IGNORED_HEADER = re.compile(
-    r"spam|junk|bogosity|-scl$|forefront|^(subject|(x-)?status|content-length|lines)$"
+    r"spam|junk|bogosity|authentication-results|received-spf|-scl$|forefront|^(subject|(x-)?status|content-length|lines)$"
     r"|^x-(gmail|gm-thrid|mozilla|keywords|uid|imap|label|folder|evolution|account-key|kmail|message-delivery)"
 )
+_ADDRESS = re.compile(r"(?<![\w.'+-])[\w.'+-]++@[\w.-]+")
 
-Field = Literal["text", "subject", "sender", "headers", "length"]
+Field = Literal["text", "subject", "sender", "headers", "signals", "links", "people"]
 
 
 class Group(Enum):
@@ -40,15 +47,24 @@ class Group(Enum):
     SHAPES = auto()
     SHAPE_RUNS = auto()
     EXACT_RUNS = auto()
-    LENGTH = auto()
+    SIGNALS = auto()
     SUBJECT = auto()
     HEADERS = auto()
+    LINKS = auto()
+    PEOPLE = auto()
 
 
-_COMMON = Group.WORDS, Group.PAIRS, Group.LETTER_RUNS, Group.SENDER
+class Passage(IntEnum):
+    """The ends of a mail's text, which are also scored alone. The values are bit flags."""
+
+    OPENING = 1
+    CLOSING = 2
+
+
+_COMMON = Group.WORDS, Group.PAIRS, Group.LETTER_RUNS, Group.SENDER, Group.SIGNALS, Group.LINKS
 GROUPS = {
-    Kind.SMS: (*_COMMON, Group.SHAPES, Group.SHAPE_RUNS, Group.EXACT_RUNS, Group.LENGTH),
-    Kind.EMAIL: (*_COMMON, Group.SUBJECT, Group.HEADERS),
+    Kind.SMS: (*_COMMON, Group.SHAPES, Group.SHAPE_RUNS, Group.EXACT_RUNS),
+    Kind.EMAIL: (*_COMMON, Group.SUBJECT, Group.HEADERS, Group.PEOPLE),
 }
 
 
@@ -58,6 +74,7 @@ class FeatureSpans(NamedTuple):
     group: Group
     field: Field
     spans: Spans
+    passages: Hashes | None = None  # the `Passage` flags of each span
 
     def buckets(self) -> Hashes:
         """Return each feature's index in the table of counts."""
@@ -66,22 +83,28 @@ class FeatureSpans(NamedTuple):
 
 
 def feature_spans(messages: Sequence[Message], kind: Kind) -> Iterator[FeatureSpans]:
-    text = Texts([excerpt(message.text) for message in messages])
-    yield FeatureSpans(Group.WORDS, "text", text.words)
-    yield FeatureSpans(Group.PAIRS, "text", text.pairs())
+    """Spans count the characters of `as_seen`."""
+    seen = [as_seen(message.text) for message in messages]
+    text = Texts([excerpt(one) for one in seen])
+    passages = _passages(text) if kind is Kind.EMAIL else None
+    yield FeatureSpans(Group.WORDS, "text", text.words, passages)
+    yield FeatureSpans(Group.WORDS, "text", text.accents())
+    yield FeatureSpans(Group.PAIRS, "text", text.pairs(), passages)
     yield FeatureSpans(Group.PAIRS, "text", text.endings())
-    sender = Texts([(message.sender or "")[:SHORT_FIELD] for message in messages])
+    sender = Texts([without_brackets(short_field(message.sender)) for message in messages])
     yield FeatureSpans(Group.SENDER, "sender", sender.words)
+    yield FeatureSpans(Group.SIGNALS, "signals", hashed_names([signal_names(message) for message in messages]))
+    yield FeatureSpans(Group.LINKS, "links", hashed_names([link_hosts(message) for message in messages]))
     if kind is Kind.SMS:
-        opening = Texts([message.text[:_SMS_RUNS] for message in messages])
+        opening = Texts([one[:_SMS_RUNS] for one in seen])
         yield FeatureSpans(Group.SENDER, "sender", sender.shapes())  # a short code, a long number or a name
         yield FeatureSpans(Group.SHAPES, "text", text.shapes())
         yield FeatureSpans(Group.SHAPE_RUNS, "text", opening.shape_runs())
         yield FeatureSpans(Group.EXACT_RUNS, "text", opening.exact_runs())
-        yield FeatureSpans(Group.LENGTH, "length", Texts([_length_band(message) for message in messages]).words)
     else:
-        opening = Texts([message.text[:_MAIL_RUNS] for message in messages])
-        subject = Texts([(message.subject or "")[:SHORT_FIELD] for message in messages])
+        opening = Texts([one[:_MAIL_RUNS] for one in seen])
+        subject = Texts([short_field(message.subject) for message in messages])
+        yield FeatureSpans(Group.PEOPLE, "people", hashed_names([addresses(message) for message in messages]))
         yield FeatureSpans(Group.SUBJECT, "subject", subject.words)
         yield FeatureSpans(Group.WORDS, "subject", subject.words)
         yield FeatureSpans(Group.LETTER_RUNS, "subject", subject.letter_runs())
@@ -91,8 +114,55 @@ def feature_spans(messages: Sequence[Message], kind: Kind) -> Iterator[FeatureSp
     yield FeatureSpans(Group.LETTER_RUNS, "text", opening.letter_runs())
 
 
+def _passages(text: Texts) -> Hashes:
+    """Return the `Passage` flags of each word."""
+    _, rows, starts, _ = text.words
+    offsets = starts - text.origins.take(rows)
+    is_closing = text.lengths.take(rows) - offsets <= _PASSAGE
+    flags: Hashes = (offsets < _PASSAGE) * np.uint32(Passage.OPENING) + is_closing * np.uint32(Passage.CLOSING)
+    return flags
+
+
+def hashed_names(names: Sequence[Sequence[str]]) -> Spans:
+    """Hash each message's names whole. They lie nowhere in its text, so their spans are empty."""
+    hashes = np.array([zlib.crc32(name.encode()) for some in names for name in some], np.uint32)
+    nowhere = np.zeros(len(hashes), np.intp)
+    return Spans(hashes, np.arange(len(names)).repeat([len(some) for some in names]), nowhere, nowhere)
+
+
+def signal_names(message: Message) -> list[str]:
+    return [*signals_of(message), *([_length_band(message)] if message.kind is Kind.SMS else [])]
+
+
+def link_hosts(message: Message) -> list[str]:
+    hosts = message.link_hosts if message.kind is Kind.EMAIL else [*map(host_of, urls_in(as_seen(message.text[:HEAD])))]
+    return [host.removeprefix("www.") for host in hosts[:_MOST_NAMES]]
+
+
+def addresses(message: Message) -> list[str]:
+    people = " ".join([value[:HEAD] for name, value in message.headers if name in ("from", "to", "cc")])
+    return _ADDRESS.findall(people.lower())[:_MOST_NAMES]
+
+
+def short_field(value: str | None) -> str:
+    return as_seen(value or "")[:_SHORT_FIELD]
+
+
+def without_brackets(sender: str) -> str:
+    """The brackets in "Name <address>" are our own, and no evidence."""
+    return sender.replace("<", " ").replace(">", " ")
+
+
 def excerpt(text: str) -> str:
     return text if len(text) <= HEAD + TAIL else f"{text[:HEAD]}\n{text[-TAIL:]}"
+
+
+def unread_span(text: str) -> tuple[int, int] | None:
+    """Return the offsets of the middle of a long text, which the filter does not read."""
+    if len(as_seen(text)) <= HEAD + TAIL:
+        return None
+    offsets = seen_offsets(text)
+    return int(offsets[HEAD]), int(offsets[-TAIL - 1])
 
 
 def header_lines(message: Message) -> list[str]:
@@ -106,4 +176,5 @@ def _counts(header: str) -> bool:
 
 
 def _length_band(message: Message) -> str:
-    return str(((len(message.text) + 1) ** 2).bit_length())  # two bands to each doubling
+    band = ((len(as_seen(message.text)) + 1) ** 2).bit_length()  # two bands to each doubling
+    return f"Its length, about {2 ** (band / 2 - 0.25):,.0f} characters"

@@ -1,7 +1,7 @@
 """Hand every part of a score back to the words, or the signals, that it came from."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,10 @@ from triage.model.arrays import Floats, Ints, sigmoid
 from triage.model.bayes import damping
 from triage.model.evidence import GROUPS, Field
 from triage.model.features import Features, extract
-from triage.model.scorer import Cutoffs, Scorer, apply_corrections
+from triage.model.filter import Filter
+from triage.model.letters import as_seen, seen_offsets
+from triage.model.scorer import Correction, Cutoffs, Scorer
 from triage.model.tokens import Spans, Texts
-from triage.model.training import Filter
 
 _SHOWN_FIELDS: tuple[Field, ...] = ("sender", "subject", "text")
 _MOST_WORDS_CUT = 6
@@ -23,12 +24,22 @@ _HEADER_SIGNALS = {
     "Its mailing-list headers": ("list-", "x-beenthere", "x-mailman", "precedence", "mailing-list", "errors-to"),
     "Whom it was sent to": ("to:", "cc:", "delivered-to", "x-original-to", "envelope-to"),
     "Where replies and bounces go": ("from:", "reply-to", "return-path", "sender"),
-    "Its index in a conversation": ("in-reply-to", "references", "thread-"),
-    "Its signatures and sender checks": ("dkim", "arc-", "authentication", "domainkey", "x-google-dkim"),
+    "Its place in a conversation": ("in-reply-to", "references", "thread-"),
+    "Its signatures": ("dkim", "arc-", "domainkey", "x-google-dkim"),
     "The program that sent it": ("x-mailer", "user-agent", "message-id", "x-mimeole"),
     "Its format and attachments": ("content-", "mime-"),
     "When it was sent": ("date", "delivery-date"),
 }
+_CORRECTIONS = {
+    Correction.UNASKED_FAMILY: "One of many like messages, none of which you have marked yet",
+    Correction.LIKE_HAM: "Nearly the same as a message you marked as ham",
+    Correction.LIKE_HAM_BUT_FOR_LINKS: "Nearly the same as a message you marked as ham, but it links to another site",
+    Correction.FORGED_SENDER: "Your rule does not apply: the sender failed the DMARC check, and may be forged",
+    Correction.LIKE_SPAM: "Nearly the same as a message you marked as spam",
+    Correction.HAM_RULE: "Your rule: always ham from this sender",
+    Correction.SPAM_RULE: "Your rule: always spam from this sender",
+}
+_PADDING = "Text that looks like padding"
 
 
 class Word(NamedTuple):
@@ -70,25 +81,24 @@ def explain(scorer: Scorer, message: Message, rule: int, message_id: int | None)
     counted, baseline, words, signals = (
         explain_by(scorer.filter, message, features) if scorer.filter else Explanation(0.0, 0.0, [], [])
     )
-    near_copy, followed = scorer.corrections.followed(features.sketches)
-    log_odds = float(apply_corrections(np.array([counted]), near_copy, np.array([rule], np.int8))[0])
-    if sign := rule or int(near_copy[0]):
-        label = "spam" if sign > 0 else "ham"
-        if rule:
-            name = f"Your rule: always {label} from this sender"
-        elif followed[0] == message_id:
-            name = f"You marked this message as {label}"
-        else:
-            name = f"Nearly the same as a message you marked as {label}"
-        signals.insert(0, Signal(name, log_odds - counted, is_correction=True))
-    return Explanation(log_odds, baseline, words, signals)
+    (log_odds,), (correction,), (followed_id,) = scorer.corrected(
+        np.array([counted]), features, np.array([rule], np.int8)
+    )
+    if correction:
+        name = _CORRECTIONS[Correction(correction)]
+        if followed_id == message_id and correction in (Correction.LIKE_HAM, Correction.LIKE_SPAM):
+            name = f"You marked this message as {'spam' if log_odds > 0 else 'ham'}"
+        signals.insert(0, Signal(name, float(log_odds - counted), is_correction=True))
+    return Explanation(float(log_odds), baseline, words, signals)
 
 
 def explain_by(filter: Filter, message: Message, features: Features) -> Explanation:
     """Explain what the counts alone say, with no correction."""
-    return Explanation(
-        float(filter.log_odds(features)[0]), filter.calibration.baseline, *_evidence(filter, message, features)
-    )
+    factors = damping(filter.weights.of(features.buckets()), features)[0] * filter.linear.slopes
+    words, signals = attribute(message, filter.weights.of, factors)
+    if padding := float(filter.padding(features, filter.weights.group_scores(features))[0]):
+        signals.append(Signal(_PADDING, padding))
+    return Explanation(float(filter.log_odds(features)[0]), filter.linear.baseline, words, signals)
 
 
 def deciding_words(
@@ -115,15 +125,18 @@ def _without(message: Message, why: Explanation, unwanted: list[str]) -> Message
     return message._replace(sender=fields["sender"], subject=fields["subject"], text=fields["text"])
 
 
-def _evidence(filter: Filter, message: Message, features: Features) -> tuple[list[Word], list[Signal]]:
+def attribute(message: Message, weigh: Callable[[Ints], Floats], factors: Floats) -> tuple[list[Word], list[Signal]]:
+    """Share out a score in which each bucket's weight is multiplied by the factor of its group."""
     shares: dict[Field, list[tuple[Spans, Floats]]] = defaultdict(list)
-    for field, spans, weights in _shares(filter, message, features):
+    for field, spans, weights in _shares(message, weigh, factors):
         shares[field].append((spans, weights))
     words = [word for field in _SHOWN_FIELDS for word in _words(field, getattr(message, field) or "", shares[field])]
 
     totals: dict[str, float] = defaultdict(float)
-    for _, weights in shares["length"]:
-        totals[f"Its length, {len(message.text):,} characters"] += weights.sum()
+    for _, weights in shares["signals"]:
+        totals.update(zip(map(str, evidence.signal_names(message)), weights, strict=True))
+    totals["Where its links lead"] = sum(weights.sum() for _, weights in shares["links"])
+    totals["Who is on it"] = sum(weights.sum() for _, weights in shares["people"])
     for spans, weights in shares["headers"]:
         lines = evidence.header_lines(message)
         line_of = np.searchsorted(np.cumsum([len(line) + 1 for line in lines]), spans.starts)
@@ -133,25 +146,23 @@ def _evidence(filter: Filter, message: Message, features: Features) -> tuple[lis
     return words, [Signal(name, float(weight)) for name, weight in totals.items() if weight]
 
 
-def _shares(filter: Filter, message: Message, features: Features) -> Iterator[tuple[Field, Spans, Floats]]:
+def _shares(
+    message: Message, weigh: Callable[[Ints], Floats], factors: Floats
+) -> Iterator[tuple[Field, Spans, Floats]]:
     """Yield what each occurrence of each feature adds. A feature counts once, so its occurrences share it."""
-    factors = damping(filter.weights.of(features.buckets()), features)[0] * filter.calibration.slopes
     feature_spans = list(evidence.feature_spans([message], message.kind))
     for group, factor in zip(GROUPS[message.kind], factors, strict=True):
         found = [(part, part.buckets()) for part in feature_spans if part.group is group]
         present, occurrences = np.unique(np.concatenate([buckets for _, buckets in found]), return_counts=True)
         for part, buckets in found:
-            yield (
-                part.field,
-                part.spans,
-                factor * filter.weights.of(buckets) / occurrences[present.searchsorted(buckets)],
-            )
+            yield part.field, part.spans, factor * weigh(buckets) / occurrences[present.searchsorted(buckets)]
 
 
 def _words(field: Field, value: str, shares: list[tuple[Spans, Floats]]) -> Iterator[Word]:
     """Spread each share evenly over the visible characters of its span, and add those up by word."""
-    read = evidence.excerpt(value) if field == "text" else value[: evidence.SHORT_FIELD]
-    text = Texts([read])
+    seen, offsets = as_seen(value), seen_offsets(value)
+    read = evidence.excerpt(seen) if field == "text" else evidence.short_field(value)
+    text = Texts([evidence.without_brackets(read) if field == "sender" else read])
     visible_before: Ints = np.concatenate([[0], np.cumsum(text.visible)])
     steps = np.zeros(visible_before[-1] + 1)
     for spans, weights in shares:
@@ -163,5 +174,6 @@ def _words(field: Field, value: str, shares: list[tuple[Spans, Floats]]) -> Iter
     totals = running[visible_before[ends]] - running[visible_before[starts]]
     for start, end, weight in zip((starts - 1).tolist(), (ends - 1).tolist(), totals.tolist(), strict=True):
         if abs(weight) > 1e-9:
-            skipped = len(value) - len(read) if start >= evidence.HEAD else 0
-            yield Word(field, start + skipped, end + skipped, read[start:end], weight)
+            unread = len(seen) - len(read) if start >= evidence.HEAD else 0
+            start, end = int(offsets[start + unread]), int(offsets[end + unread])
+            yield Word(field, start, end, value[start:end], weight)

@@ -11,11 +11,22 @@ from numpy.typing import NDArray
 
 from triage.message import Kind, Message
 from triage.model import minhash
-from triage.model.arrays import Ints, Runs
-from triage.model.evidence import BUCKET_BITS, BUCKETS, GROUPS, Group, feature_spans
+from triage.model.arrays import Bools, Ints, Runs
+from triage.model.evidence import (
+    BUCKET_BITS,
+    BUCKETS,
+    GROUPS,
+    FeatureSpans,
+    Group,
+    Passage,
+    feature_spans,
+    hashed_names,
+)
+from triage.model.signals import Signal
 
 _CACHE_FRIENDLY_BATCH = {Kind.SMS: 256, Kind.EMAIL: 64}
 _WIDTH = 3
+_FLAG_BITS = {Kind.SMS: 0, Kind.EMAIL: len(Passage)}
 _PIECE = 200_000  # features handled at a time, to stay in the processor's cache
 _COMPARED_BY = {Kind.SMS: Group.LETTER_RUNS, Kind.EMAIL: Group.PAIRS}
 
@@ -23,9 +34,9 @@ _COMPARED_BY = {Kind.SMS: Group.LETTER_RUNS, Kind.EMAIL: Group.PAIRS}
 @dataclass(frozen=True)
 class Features:
     kind: Kind
-    packed: NDArray[np.uint8]  # three bytes for each feature, then one to spare
+    packed: NDArray[np.uint8]  # three bytes for each feature (its bucket under its `Passage` flags), then one to spare
     sizes: NDArray[np.uint16]  # how many there are, by message and group
-    copy_keys: NDArray[np.uint64]  # equal where the wording is, numbers aside
+    copy_keys: NDArray[np.uint64]  # equal where the wording and the links' hosts are, numbers aside
     sketches: minhash.Sketches
 
     def __len__(self) -> int:
@@ -33,10 +44,30 @@ class Features:
 
     def buckets(self) -> Ints:
         """Return the features present, message after message and group after group."""
-        overlapping: Ints = np.ndarray(len(self.packed) // _WIDTH, "<u4", self.packed, strides=_WIDTH)
-        buckets = overlapping.astype(np.intp)
+        buckets = self._overlapping().astype(np.intp)
         buckets &= BUCKETS - 1
         return buckets
+
+    def lie_in(self, passage: Passage) -> Bools:
+        """Say of each of `buckets()` whether it occurs in a passage."""
+        inside: Bools = self._overlapping() & (passage << BUCKET_BITS) != 0
+        return inside
+
+    def group(self, group: Group, rows: Ints, most: int | None = None) -> tuple[Ints, Ints]:
+        """Return one group's buckets in some rows, in order, each with its row's index in `rows`."""
+        column, sizes = GROUPS[self.kind].index(group), self.sizes[rows].astype(np.intp)
+        starts, counts = self.bounds[rows] + sizes[:, :column].sum(axis=1), sizes[:, column].clip(0, most)
+        positions = np.arange(counts.sum()) + (starts - (np.cumsum(counts) - counts)).repeat(counts)
+        return np.arange(len(rows)).repeat(counts), (self._overlapping()[positions] & BUCKETS - 1).astype(np.intp)
+
+    def have(self, signal: Signal, rows: Ints) -> Bools:
+        owners, buckets = self.group(Group.SIGNALS, rows)
+        (wanted,) = FeatureSpans(Group.SIGNALS, "signals", hashed_names([[signal]])).buckets()
+        return np.isin(np.arange(len(rows)), owners[buckets == wanted])
+
+    def _overlapping(self) -> Ints:
+        """View each feature as four bytes, of which the last belongs to the next."""
+        return np.ndarray(len(self.packed) // _WIDTH, "<u4", self.packed, strides=_WIDTH)
 
     @cached_property
     def bounds(self) -> Ints:
@@ -82,8 +113,8 @@ class Features:
 
 
 def batch_size(kind: Kind) -> int:
-    """A batch's row, group and bucket share one 32-bit key, which sorts twice as fast as 64 bits."""
-    return min(_CACHE_FRIENDLY_BATCH[kind], (1 << (32 - BUCKET_BITS)) // len(GROUPS[kind]))
+    """A batch's row, group, bucket and flags share one 32-bit key, which sorts twice as fast as 64 bits."""
+    return min(_CACHE_FRIENDLY_BATCH[kind], (1 << (32 - BUCKET_BITS - _FLAG_BITS[kind])) // len(GROUPS[kind]))
 
 
 def extract(messages: Sequence[Message], kind: Kind) -> Features:
@@ -96,29 +127,19 @@ def extract(messages: Sequence[Message], kind: Kind) -> Features:
 
 def _extract_batch(messages: Sequence[Message], kind: Kind) -> Features:
     groups = GROUPS[kind]
-    keys = np.concatenate(
-        [
-            (found.spans.rows.astype(np.uint32) * len(groups) + groups.index(found.group)) << BUCKET_BITS
-            | found.buckets()
-            for found in feature_spans(messages, kind)
-        ]
-    )
-    keys.sort()
-    is_first = np.ones(len(keys), bool)
-    is_first[1:] = keys[1:] != keys[:-1]
-    keys = keys[is_first]  # a feature is present or absent, however often it occurs
-
+    keys, flags = _distinct_keys(messages, kind)
     floors = np.arange(len(messages) * len(groups), dtype=np.uint32) << BUCKET_BITS
     starts = np.searchsorted(keys, floors)
     sizes = np.diff(starts, append=len(keys))
     buckets = keys & (BUCKETS - 1)
 
+    flagged = buckets | flags << BUCKET_BITS
     packed = np.zeros(_WIDTH * len(buckets) + 1, np.uint8)
     for byte in range(_WIDTH):
-        packed[byte:-1:_WIDTH] = buckets >> 8 * byte
+        packed[byte:-1:_WIDTH] = flagged >> 8 * byte
     wide = buckets.astype(np.uint64)
     digests = Runs(sizes.reshape(-1, len(groups))).sums(wide * wide * wide)
-    wording = [index for index, group in enumerate(groups) if group in (Group.PAIRS, Group.SUBJECT)]
+    wording = [index for index, group in enumerate(groups) if group in (Group.PAIRS, Group.SUBJECT, Group.LINKS)]
     compared = slice(groups.index(_COMPARED_BY[kind]), None, len(groups))
     return Features(
         kind,
@@ -127,3 +148,23 @@ def _extract_batch(messages: Sequence[Message], kind: Kind) -> Features:
         digests[:, wording].sum(axis=1) * np.uint64(0x9E3779B97F4A7C15),
         minhash.sketch(keys, floors[compared], starts[compared], sizes[compared]),
     )
+
+
+def _distinct_keys(messages: Sequence[Message], kind: Kind) -> tuple[Ints, Ints]:
+    """Return the row, group and bucket of each feature as one sorted key, and the passages that it occurs in."""
+    groups, flag_bits, parts = GROUPS[kind], _FLAG_BITS[kind], []
+    for found in feature_spans(messages, kind):
+        keys = (found.spans.rows.astype(np.uint32) * len(groups) + groups.index(found.group)) << BUCKET_BITS
+        keys |= found.buckets()
+        keys <<= flag_bits
+        parts.append(keys if found.passages is None else keys | found.passages)
+    flagged = np.concatenate(parts)
+    flagged.sort()
+    keys, flags = flagged >> flag_bits, flagged & (1 << flag_bits) - 1
+    # A feature is present or absent, however often it occurs. Its last occurrence has the highest flags.
+    is_last = np.ones(len(keys), bool)
+    is_last[:-1] = keys[1:] != keys[:-1]
+    if flag_bits:
+        opening = np.flatnonzero((flags[:-1] == Passage.OPENING) & (flags[1:] == Passage.CLOSING) & ~is_last[:-1])
+        flags[keys.searchsorted(keys[opening], "right") - 1] |= Passage.OPENING.value
+    return keys[is_last], flags[is_last]

@@ -36,19 +36,24 @@ def similarity(these: Sketches, those: Sketches) -> Floats:
     return shared
 
 
+def bands(sketches: Sketches) -> Hashes:
+    """Hash every four bytes. Two sketches share a band with a probability of their similarity to the fourth power."""
+    salted = np.ascontiguousarray(sketches).view(np.uint32) + np.arange(_BANDS, dtype=np.uint32) * 0x632BE5AB
+    return salted * np.uint32(0x9E3779B1)
+
+
 class Index:
     """Finds a close match among many sketches. Only those that share a band of four bytes are compared."""
 
     def __init__(self, sketches: Sketches) -> None:
         self._sketches = sketches
-        self._bits = min(len(sketches).bit_length() + 11, 23)
+        self._bits = min(len(sketches).bit_length() + 9, 22)
         self._rows = np.zeros(2**self._bits, np.int32)
         usable = np.flatnonzero(sketches[:, 0])
         self._rows[self._slots(sketches[usable])] = usable[:, None] + 1
 
     def _slots(self, sketches: Sketches) -> Hashes:
-        bands = np.ascontiguousarray(sketches).view(np.uint32) + np.arange(_BANDS, dtype=np.uint32) * 0x632BE5AB
-        return bands * np.uint32(0x9E3779B1) >> (32 - self._bits)
+        return bands(sketches) >> (32 - self._bits)
 
     def nearest(self, sketches: Sketches) -> tuple[Ints, Floats]:
         """Return the row of each sketch's best match, and their similarity, which is 0 where there is no match."""

@@ -1,21 +1,35 @@
 """Choose the messages whose labels would teach the most."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from triage.model import minhash
+from triage.model import families, minhash
 from triage.model.arrays import Bools, Floats, Ints, look_up, sigmoid
 from triage.model.features import Features
-from triage.model.training import Filter
+from triage.model.filter import Filter
 
 _RANDOM_EVERY = 10
-_ENOUGH_SPAM, _EARLY = 10, 100
+_ENOUGH_SPAM, _EARLY = 5, 100
+# In units of the mailbox's mean distance from the boundary.
+_AIM, _WIDTH = 0.12, 0.5
+_UNASKED_FAMILY_DISTANCE = 0.2
+_SIZE_POWER = 0.5
+_SHORTLISTED = 1000
+_MOST_VARIED = 200  # past this many questions, the rest come in plain order of value
 
 
 def uncertainty(log_odds: Floats, is_spam: Bools) -> Floats:
-    """A label is worth the most at the boundary. But early on, while there is little spam, more spam is worth more."""
+    """A label is worth most just on the spam side of the boundary, where it may save a good message.
+
+    While there is hardly any spam among the labels `is_spam`, more spam is worth most.
+    """
     ham, spam = np.bincount(is_spam).tolist()
-    aim = log_odds.max(initial=0) if spam < min(ham, _ENOUGH_SPAM) and ham < _EARLY else 0
-    return sigmoid(-np.abs(log_odds - aim) / 2)
+    unit = np.abs(log_odds).sum() / max(len(log_odds), 1) + 1e-9
+    aim = log_odds.max(initial=0) if spam < min(ham, _ENOUGH_SPAM) and ham < _EARLY else _AIM * unit
+    distance = np.abs(log_odds - aim) / unit
+    distance[log_odds == families.UNASKED_LOG_ODDS] = _UNASKED_FAMILY_DISTANCE
+    return sigmoid(-distance / _WIDTH)
 
 
 def cold_start_value(examples: Features, is_spam: Bools, candidates: Features, starter: Filter | None) -> Floats:
@@ -38,6 +52,24 @@ def _spam_likeness(candidates: Features, examples: Features, are_spam: bool) -> 
     return likeness
 
 
+def rank(
+    value: Floats, copies: Ints | None, sketches_of: Callable[[Ints], minhash.Sketches], count: int, asked_before: int
+) -> Ints:
+    """Return the best questions among wordings in random order, given how many messages have each.
+
+    Without `copies`, the size of a question's family plays no part.
+    """
+    varied, enough = min(count, _MOST_VARIED), max(_SHORTLISTED, count)
+    weighted = value if copies is None else value * copies**_SIZE_POWER
+    ranked = np.sort(np.argpartition(-weighted, enough)[:enough]) if len(value) > enough else np.arange(len(value))
+    ranked = ranked[np.argsort(-weighted[ranked], kind="stable")]
+    shortlist = np.union1d(np.arange(min(varied, len(value))), ranked[:_SHORTLISTED])
+    sketches = sketches_of(shortlist)
+    by_family = value[shortlist] * (1 if copies is None else families.sizes(sketches, copies[shortlist]) ** _SIZE_POWER)
+    picked = shortlist[choose(by_family, sketches, shortlist < varied, varied, asked_before)]
+    return np.append(picked, ranked[~np.isin(ranked, picked)])[:count]
+
+
 def choose(value: Floats, sketches: minhash.Sketches, at_random: Bools, count: int, asked_before: int) -> Ints:
     """Pick rows by value, marking down those like an earlier pick. One in ten is taken from `at_random`.
 
@@ -49,6 +81,6 @@ def choose(value: Floats, sketches: minhash.Sketches, at_random: Bools, count: i
         pick = int(by_chance[0] if turn % _RANDOM_EVERY == 0 and len(by_chance) else value.argmax())
         picks.append(pick)
         similarity = minhash.similarity(sketches, sketches[pick])
-        value *= np.where(similarity < 0.5, 1 - similarity, 1e-9)
+        value *= np.where(similarity < families.RELATED, 1 - similarity, 1e-9)
         value[picks] = -1
     return np.array(picks, np.intp)

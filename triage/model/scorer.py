@@ -1,19 +1,47 @@
 """From a Filter and the user's corrections to log odds, and from log odds to one of three verdicts."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from triage.message import Kind
-from triage.model import minhash
 from triage.model.arrays import Bools, Floats, Ints, Signs, logit
+from triage.model.families import UNASKED_LOG_ODDS, UnaskedFamilies
 from triage.model.features import Features
-from triage.model.training import Filter
+from triage.model.filter import Filter
+from triage.model.near_copies import NearCopies
+from triage.model.signals import Signal
 
-# A correction adds whatever it takes to carry the log odds this far.
 NEAR_COPY_REACH, RULE_REACH = 7.0, 14.0
-_OWN_SUPPORT = 1.0  # log odds that the user's labels must reach without the starter, for a verdict of spam
+
+
+class Correction(IntEnum):
+    """What overrides the counts. Of several that apply to one message, the last wins."""
+
+    NONE = 0
+    UNASKED_FAMILY = 1
+    LIKE_HAM = 2
+    LIKE_HAM_BUT_FOR_LINKS = 3
+    FORGED_SENDER = 4
+    LIKE_SPAM = 5
+    HAM_RULE = 6
+    SPAM_RULE = 7
+
+
+# The least and the most log odds that each correction allows.
+_BOUNDS = {
+    Correction.NONE: (-np.inf, np.inf),
+    Correction.UNASKED_FAMILY: (-np.inf, UNASKED_LOG_ODDS),
+    Correction.LIKE_HAM: (-np.inf, -NEAR_COPY_REACH),
+    Correction.LIKE_HAM_BUT_FOR_LINKS: (-1.0, np.inf),
+    Correction.FORGED_SENDER: (0.5, np.inf),
+    Correction.LIKE_SPAM: (NEAR_COPY_REACH, np.inf),
+    Correction.HAM_RULE: (-np.inf, -RULE_REACH),
+    Correction.SPAM_RULE: (RULE_REACH, np.inf),
+}
+_LEAST, _MOST = np.array([_BOUNDS[correction] for correction in Correction]).T
+_DECISIVE = np.array([least >= NEAR_COPY_REACH or most <= -NEAR_COPY_REACH for least, most in _BOUNDS.values()])
 
 
 class Cutoffs(NamedTuple):
@@ -29,7 +57,7 @@ DEFAULT_CUTOFFS = PRESETS["Balanced"]
 
 class Scores(NamedTuple):
     log_odds: Floats
-    has_support: Bools  # whether the user's own labels allow a verdict
+    has_support: Bools  # False where the starter model alone speaks, which gives neither verdict nor percentage
 
     def verdicts(self, cutoffs: Cutoffs) -> Signs:
         is_spam, is_ham = self.log_odds >= logit(cutoffs.spam), self.log_odds <= logit(cutoffs.ham)
@@ -37,44 +65,40 @@ class Scores(NamedTuple):
         return verdicts
 
 
-class Corrections:
-    """The messages that the user labelled. Counts cannot outvote hundreds of labels, so near-copies follow these."""
-
-    def __init__(self, kind: Kind, ids: Ints, sketches: minhash.Sketches, signs: Signs) -> None:
-        self._threshold = minhash.NEAR_COPY[kind]
-        sides = (sign for sign in (1, -1) if sign in signs)
-        self._sides = [(sign, ids[signs == sign], minhash.Index(sketches[signs == sign])) for sign in sides]
-
-    def followed(self, sketches: minhash.Sketches) -> tuple[Signs, Ints]:
-        """Return the sign and id of the user label nearest to each message, or zeros. Ham wins a tie."""
-        signs, ids = np.zeros(len(sketches), np.int8), np.zeros(len(sketches), np.int64)
-        to_beat = np.full(len(sketches), self._threshold)
-        for sign, labelled_ids, index in self._sides:
-            rows, similarity = index.nearest(sketches)
-            wins = similarity >= to_beat
-            signs[wins], ids[wins], to_beat[wins] = sign, labelled_ids[rows[wins]], similarity[wins]
-        return signs, ids
-
-
-def apply_corrections(log_odds: Floats, near_copies: Signs, rules: Signs) -> Floats:
-    """Apply the corrections. A rule about the sender outranks a near-copy."""
-    sign = np.where(rules != 0, rules, near_copies)
-    reach = np.where(rules != 0, RULE_REACH, NEAR_COPY_REACH)
-    result: Floats = log_odds + sign * np.maximum(reach - sign * log_odds, 0)
-    return result
+class Corrected(NamedTuple):
+    log_odds: Floats
+    corrections: Ints
+    followed_ids: Ints  # of the labelled message, for a near-copy
 
 
 @dataclass(frozen=True)
 class Scorer:
     filter: Filter | None  # None when there is nothing to go by
-    own_filter: Filter | None  # without the starter; None until there are labels of both classes
-    corrections: Corrections
+    is_trained: bool  # False until there are labels of both classes
+    near_copies: NearCopies
+    families: UnaskedFamilies | None = None
 
     def scores(self, features: Features, rules: Signs) -> Scores:
-        log_odds = self.filter.log_odds(features) if self.filter else np.zeros(len(features))
-        has_support = np.full(len(features), self.own_filter is not None)
-        if self.own_filter and self.own_filter is not self.filter:
-            accused = np.flatnonzero(log_odds > 0)
-            has_support[accused] = self.own_filter.log_odds(features.take(accused)) >= _OWN_SUPPORT
-        near_copies, _ = self.corrections.followed(features.sketches)
-        return Scores(apply_corrections(log_odds, near_copies, rules), has_support | (near_copies != 0) | (rules != 0))
+        counted = self.filter.log_odds(features) if self.filter else np.zeros(len(features))
+        log_odds, corrections, _ = self.corrected(counted, features, rules)
+        return Scores(log_odds, self.is_trained | _DECISIVE[corrections])
+
+    def corrected(self, log_odds: Floats, features: Features, rules: Signs) -> Corrected:
+        matches = self.near_copies.matches(features)
+        is_vouched_for = (rules < 0) | (matches.signs < 0)
+        is_forged = np.zeros(len(features), bool)
+        is_forged[is_vouched_for] = features.have(Signal.DMARC_FAILED, np.flatnonzero(is_vouched_for))
+        applies = {
+            Correction.UNASKED_FAMILY: self.families.hold(features.sketches, log_odds) if self.families else None,
+            Correction.LIKE_HAM: (matches.signs < 0) & ~is_forged,
+            Correction.LIKE_HAM_BUT_FOR_LINKS: matches.links_elsewhere,
+            Correction.FORGED_SENDER: (rules < 0) & is_forged,
+            Correction.LIKE_SPAM: matches.signs > 0,
+            Correction.HAM_RULE: (rules < 0) & ~is_forged,
+            Correction.SPAM_RULE: rules > 0,
+        }
+        corrections = np.zeros(len(features), np.intp)
+        for correction, where in applies.items():
+            if where is not None:
+                corrections[where] = correction
+        return Corrected(log_odds.clip(_LEAST[corrections], _MOST[corrections]), corrections, matches.ids)

@@ -11,10 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from triage.message import UNSPACED
+from triage.model import letters
 from triage.model.arrays import Hashes, Ints, look_up
 
 _BASE = 0x2C9277B5
 _MIXER = np.uint32(0x9E3779B1)
+_BRAILLE_BLANK = "\u2800"
+_ACCENTED = 8
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -47,21 +50,19 @@ def mix(first: Hashes, second: Hashes | np.uint32) -> Hashes:
 
 
 def _trait(character: str) -> int:
-    """Pack a character's sort, in three bits, under a hash of its plain lower-case form."""
-    category = unicodedata.category(character)
-    if character.isspace() or category == "Cf" or "\ufe00" <= character <= "\ufe0f":
+    """Pack a hash of a character's base letter, a bit that says whether it has an accent, and its class."""
+    if character.isspace() or character == _BRAILLE_BLANK:
         return CharacterClass.SPACE
-    plain = unicodedata.normalize("NFKC", character)  # so that 𝐅𝐑𝐄𝐄 and ＦＲＥＥ are FREE
-    plain = plain if len(plain) == 1 else character
+    base = letters.base_letter(character)
     if _UNSPACED.match(character):
-        sort = CharacterClass.UNSPACED
+        character_class = CharacterClass.UNSPACED
     elif character.isdigit():
-        sort = CharacterClass.DIGIT
-    elif character.isalnum() or category[0] == "M":
-        sort = CharacterClass.UPPER if plain.isupper() else CharacterClass.LOWER
+        character_class = CharacterClass.DIGIT
+    elif base.isalnum() or unicodedata.category(character)[0] == "M":
+        character_class = CharacterClass.UPPER if letters.unstyled(character).isupper() else CharacterClass.LOWER
     else:
-        sort = CharacterClass.MARK
-    return pow(ord(plain.lower()[0]) + 0x9E3779, 3, 2**29 - 3) << 3 | sort
+        character_class = CharacterClass.MARK
+    return pow(ord(base) + 0x9E3779, 3, 2**28 - 57) << 4 | _ACCENTED * letters.has_accent(character) | character_class
 
 
 _traits = np.zeros(sys.maxunicode + 1, np.uint32)  # filled in as characters are met
@@ -93,28 +94,36 @@ class Texts:
         joined = "\n" + "\n\n".join(texts) + "\n"
         self._codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
         traits = _traits_of(self._codes)
-        self._letters = traits >> 3
-        self.sorts = traits.astype(np.uint8) & 7
-        self.visible = self.sorts != CharacterClass.SPACE.value
+        self._letters = traits >> 4
+        self._flags = traits.astype(np.uint8)
+        self.classes = self._flags & 7
+        self.visible = self.classes != CharacterClass.SPACE.value
 
     @cached_property
     def words(self) -> Spans:
-        """Words and marks, whatever their case."""
-        in_word = self.sorts >= CharacterClass.LOWER.value
+        """Words and marks, whatever their case, accents or alphabet."""
+        in_word = self.classes >= CharacterClass.LOWER.value
         apart = ~(in_word[1:] & in_word[:-1])
         starts = np.flatnonzero(self.visible[1:] & apart) + 1
         ends = np.flatnonzero(self.visible[:-1] & apart) + 1
         # One running sum gives the polynomial hash of every span.
-        forward, backward = _powers(len(self.sorts).bit_length())
-        sums = np.cumsum(self._letters * forward[: len(self.sorts)], dtype=np.uint32)
+        forward, backward = _powers(len(self.classes).bit_length())
+        sums = np.cumsum(self._letters * forward[: len(self.classes)], dtype=np.uint32)
         hashes = np.diff(sums.take(ends - 1), prepend=np.uint32(0)) * backward.take(starts)  # spaces add nothing
         counts = np.diff(np.searchsorted(starts, self.origins), append=len(starts))
         return Spans(hashes, np.arange(len(counts)).repeat(counts), starts, ends)
 
+    def accents(self) -> Spans:
+        """Each accented letter with its word. `words` ignores accents, though in Vietnamese they tell words apart."""
+        accented = np.flatnonzero(self._flags & _ACCENTED)
+        owners = self.words.starts.searchsorted(accented, "right") - 1
+        hashes, rows, starts, ends = (column[owners] for column in self.words)
+        return Spans(mix(hashes, self._codes[accented]), rows, starts, ends)
+
     def shapes(self) -> Spans:
         """How words look: `Aa`, `AA`, `99999`."""
         hashes, _, starts, ends = self.words
-        first, last = self.sorts.take(starts).astype(np.uint32), self.sorts.take(ends - 1)
+        first, last = self.classes.take(starts).astype(np.uint32), self.classes.take(ends - 1)
         longest = np.where((first == CharacterClass.DIGIT.value) | (last == CharacterClass.DIGIT.value), 12, 2)
         shapes = mix(first * 8 + last, np.minimum(ends - starts, longest).astype(np.uint32))
         return self.words._replace(hashes=np.where(first == CharacterClass.MARK.value, hashes, shapes))
@@ -122,8 +131,8 @@ class Texts:
     def pairs(self) -> Spans:
         """Each word with the one before it. The first follows nothing, and all numbers of one length are alike."""
         hashes, rows, starts, ends = self.words
-        is_number = self.sorts.take(starts) == CharacterClass.DIGIT.value
-        is_number &= self.sorts.take(ends - 1) == CharacterClass.DIGIT.value
+        is_number = self.classes.take(starts) == CharacterClass.DIGIT.value
+        is_number &= self.classes.take(ends - 1) == CharacterClass.DIGIT.value
         hashes = np.where(is_number, (ends - starts).astype(np.uint32), hashes)
         opens = np.flatnonzero(np.diff(rows, prepend=-1))
         before, reach = np.roll(hashes, 1), np.roll(starts, 1)
@@ -138,15 +147,15 @@ class Texts:
 
     def letter_runs(self) -> Spans:
         """Every four characters in a row, whatever their case, with all digits alike."""
-        return self._runs(np.where(self.sorts == CharacterClass.DIGIT.value, np.uint32(9), self._letters), 4)
+        return self._runs(np.where(self.classes == CharacterClass.DIGIT.value, np.uint32(9), self._letters), 4)
 
     def exact_runs(self) -> Spans:
-        """Every three characters in a row, just as they are."""
-        return self._runs(self._codes * self.visible, 3)
+        """Every three characters in a row, minding case and digits."""
+        return self._runs(self._letters * 8 + self.classes, 3)
 
     def shape_runs(self) -> Spans:
         """The look of every four characters in a row: `£999`, `a! A`."""
-        return self._runs(np.where(self.sorts == CharacterClass.MARK.value, self._letters, self.sorts), 4)
+        return self._runs(np.where(self.classes == CharacterClass.MARK.value, self._letters, self.classes), 4)
 
     @cached_property
     def _single_spaced(self) -> tuple[Ints, Ints]:

@@ -1,35 +1,36 @@
 """From labelled messages to a Filter. The result depends on the labels alone, never on their order or history."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from triage.model.arrays import Bools, Floats, Ints, sigmoid
-from triage.model.bayes import Counts, Weights, group_scores
-from triage.model.calibration import Calibration, calibrate, logit_scale
+from triage.model.bayes import Counts, Weights
+from triage.model.calibration import calibrate
 from triage.model.features import Features
+from triage.model.filter import Filter, usual_envelope
+from triage.model.leaks import leaking_buckets
+from triage.model.slopes import Linear, fit_slopes
 
 _BASE_WEIGHT = 0.05
 _ROUNDS = 3
 _TEMPERATURE = 1.75
-_FEWEST_ACTIVE, _MOST_ACTIVE, _NEGLIGIBLE_ERROR = 4000, 10_000, 0.15
+# Of a large training set, only the hardest examples and a sample of the rest are reweighted.
+_FEWEST_HARD, _MOST_HARD, _EASY_SAMPLE, _NEGLIGIBLE_ERROR = 3000, 10_000, 1500, 0.15
+
 _PSEUDO_LABEL_ROUND = 1
-_PSEUDO_LABEL_WEIGHT = 0.05
+_PSEUDO_LABEL_WEIGHT = 0.12
 _PSEUDO_LABEL_MARGIN = 0.5
-_LABELS_TO_TRUST_GUESSES = 80  # of each class; with few, wrong guesses feed on themselves
+_LABELS_TO_TRUST_PSEUDO_LABELS = 70  # of each class; with few, wrong pseudo-labels reinforce themselves
+_LABELS_TO_DROP_PSEUDO_LABELS = 900
+_MOST_UNLABELLED, _FEWEST_UNLABELLED = 2500, 1000
 _MOST_SPAM_TO_A_HAM = 10
 _STAND_IN_SHARE = 0.1
+
+STARTER_WASHED_OUT_AT = 300  # labels
+_STARTER_SAY = 1.0
 _SUSPICIOUS = 1.5  # log odds against a label
-
-
-@dataclass(frozen=True)
-class Filter:
-    weights: Weights
-    calibration: Calibration
-
-    def log_odds(self, features: Features) -> Floats:
-        scores = [group_scores(self.weights.of(piece.buckets()), piece) for _, piece in features.pieces]
-        return self.calibration.log_odds(np.concatenate(scores)) if scores else np.zeros(0)
 
 
 @dataclass(frozen=True)
@@ -46,85 +47,144 @@ class SuspectLabels:
         """Return the filter as it would be without the label of `rows[index]`."""
         own = slice(*self._features.bounds[index : index + 2])
         buckets = self._features.take(np.array([index])).buckets()
-        return Filter(
-            Weights.given(buckets, self._left_out_weights[own], self._filter.weights), self._filter.calibration
-        )
+        return Filter(Weights.given(buckets, self._left_out_weights[own], self._filter.weights), self._filter.linear)
 
 
-@dataclass(frozen=True)
-class Trained:
+class Trained(NamedTuple):
     filter: Filter
     suspects: SuspectLabels
-    counts: Counts
+    unlabelled_log_odds: Floats
+
+
+class _Active(NamedTuple):
+    """The examples that are reweighted, and how many each one stands for."""
+
+    rows: Ints
+    stands_for: Floats
 
 
 def train(
-    examples: Features, is_spam: Bools, unlabelled: Features | None = None, prior: Counts | None = None
+    examples: Features,
+    is_spam: Bools,
+    unlabelled: Features | None = None,
+    *,
+    is_imported: Bools | None = None,
+    starter: Filter | None = None,
 ) -> Trained:
     """Count the examples, then repeatedly raise the weight of those with a leave-one-out error.
 
-    The examples need both classes and no copies, since a copy would defeat leave-one-out.
+    The examples need both classes and no copies, since a copy would defeat leave-one-out. Those whose labels are
+    imported, and seem wrong, are set aside.
     """
-    counts = prior.copy() if prior else Counts()
-    sample_weight = np.full(len(examples), _BASE_WEIGHT)
-    counts.add(examples, is_spam, sample_weight)
-    if unlabelled and (surplus := _surplus_spam(is_spam)):
-        _count_as_ham(counts, unlabelled, surplus)
-    scores = np.zeros(examples.sizes.shape)
-    rows, active = np.arange(len(examples)), examples
+    unlabelled = unlabelled or examples.take(np.zeros(0, np.intp))
+    is_imported = np.zeros(len(examples), bool) if is_imported is None else is_imported
+    self_training = _SelfTraining(unlabelled, is_spam, starter)
+    counts = Counts([examples, *self_training.counted], leaking_buckets(examples, is_spam))
+    counts.add(counts.encode(examples), is_spam, np.full(len(examples), _BASE_WEIGHT))
+    self_training.start(counts)
+
+    rows, stands_for = _choose_active(counts, examples, is_spam)
+    if len(rows) < len(examples):
+        examples, is_spam, is_imported = examples.take(rows), is_spam[rows], is_imported[rows]
+    encoded, sample_weight = list(counts.encode(examples)), np.full(len(rows), _BASE_WEIGHT)
+    boosted = sample_weight
     for round_number in range(_ROUNDS + 1):
-        if round_number == _ROUNDS - 1:
-            rows, active = np.arange(len(examples)), examples
-        scores[rows] = counts.left_out_scores(active, is_spam[rows], sample_weight[rows])
-        calibration = calibrate(scores, is_spam)
-        log_odds = calibration.log_odds(scores)
+        scores = counts.left_out_scores(encoded, is_spam, sample_weight)
+        linear, reliability = fit_slopes(examples.kind, scores, is_spam, is_imported, stands_for)
+        left_out = linear(scores)
+        against = np.where(is_spam, -left_out, left_out)
         if round_number == _ROUNDS:
             break
-        errors = np.abs(is_spam - sigmoid(log_odds / _TEMPERATURE))
-        wanted = np.clip(np.sum(errors > _NEGLIGIBLE_ERROR), _FEWEST_ACTIVE, _MOST_ACTIVE)
-        if len(rows) > 1.2 * wanted:  # the rest are far from the boundary, and would hardly change
-            rows = np.sort(np.argsort(-errors, kind="stable")[:wanted])
-            active = examples.take(rows)
-        if round_number == _PSEUDO_LABEL_ROUND and unlabelled:
-            _count_pseudo_labels(counts, calibration, unlabelled, is_spam)
-        counts.add(active, is_spam[rows], errors[rows])
-        sample_weight[rows] += errors[rows]
-    fitted = Filter(counts.weights(), calibration)
-    others = fitted.log_odds(unlabelled) if unlabelled else log_odds
-    against = np.where(is_spam, -log_odds, log_odds)
-    doubted = examples.take(rows := np.flatnonzero(against > _SUSPICIOUS))
-    left_out = counts.left_out_weights(doubted, is_spam[rows], sample_weight[rows])
-    return Trained(
-        Filter(fitted.weights, calibration.scaled(logit_scale(is_spam, log_odds, others))),
-        SuspectLabels(rows, against[rows], doubted, left_out, fitted),
-        counts,
+        if round_number == _PSEUDO_LABEL_ROUND:
+            self_training.add_pseudo_labels(counts, linear)
+        boosted = boosted + sigmoid(against / _TEMPERATURE)
+        counts.add(encoded, is_spam, boosted * reliability - sample_weight)
+        sample_weight = boosted * reliability
+
+    weights = counts.weights()
+    others = weights.group_scores(unlabelled)
+    calibrated = linear.rescaled(*calibrate(left_out, is_spam, stands_for, linear(others)))
+    doubted = np.flatnonzero(against > _SUSPICIOUS)
+    features = examples.take(doubted)
+    own = (counts.left_out_weights(some, is_spam[doubted], sample_weight[doubted]) for some in counts.encode(features))
+    suspects = SuspectLabels(
+        rows[doubted], against[doubted], features, np.concatenate([np.zeros(0), *own]), Filter(weights, linear)
     )
+    envelope = usual_envelope(examples.kind, calibrated, scores[~is_spam], (stands_for * reliability)[~is_spam])
+    return Trained(Filter(weights, calibrated, envelope), suspects, calibrated(others))
+
+
+def _choose_active(counts: Counts, examples: Features, is_spam: Bools) -> _Active:
+    everything = np.arange(len(examples))
+    if len(examples) <= _FEWEST_HARD + 2 * _EASY_SAMPLE:
+        return _Active(everything, np.ones(len(examples)))
+    # At the base weight an example hardly sways its own score, so leave-one-out is not worth its time here.
+    scores = counts.weights().group_scores(examples)
+    by_key = np.argsort(examples.copy_keys, kind="stable")  # looks random, and is always the same
+    sample = np.concatenate([by_key[is_spam[by_key] == side][:_EASY_SAMPLE] for side in (False, True)])
+    class_shares = np.bincount(is_spam) / np.bincount(is_spam[sample])
+    no_noise = np.zeros(len(sample), bool)
+    linear, _ = fit_slopes(examples.kind, scores[sample], is_spam[sample], no_noise, class_shares[1 * is_spam[sample]])
+    errors = np.abs(is_spam - sigmoid(linear(scores) / _TEMPERATURE))
+    hard_count = np.clip(np.sum(errors > _NEGLIGIBLE_ERROR), _FEWEST_HARD, _MOST_HARD)
+    stands_for = np.zeros(len(examples))
+    stands_for[np.argsort(-errors, kind="stable")[:hard_count]] = 1
+    for side in (False, True):
+        easy = by_key[(stands_for[by_key] == 0) & (is_spam[by_key] == side)]
+        stands_for[easy[: _EASY_SAMPLE // 2]] = max(len(easy) / (_EASY_SAMPLE // 2), 1)
+    rows = np.flatnonzero(stands_for)
+    return _Active(rows, stands_for[rows])
+
+
+class _SelfTraining:
+    """Unlabelled messages count a little under the filter's own guess, which teaches it words that no label has."""
+
+    def __init__(self, unlabelled: Features, is_spam: Bools, starter: Filter | None) -> None:
+        self._unlabelled, self._starter = unlabelled, starter
+        ham, spam = np.bincount(is_spam).tolist()
+        self._surplus_spam = max(spam - _MOST_SPAM_TO_A_HAM * ham, 0)
+        self._labels = ham + spam
+        trust = min(0.1 + min(ham, spam) / _LABELS_TO_TRUST_PSEUDO_LABELS, 1)
+        need = np.clip(2 - 2 * (self._labels - self._surplus_spam) / _LABELS_TO_DROP_PSEUDO_LABELS, 0, 1)
+        self._weight = _PSEUDO_LABEL_WEIGHT * trust * need
+        self._spam_share = min(2 * ham / spam, 1) ** 2  # beside few ham labels, a guess of spam is often unmet ham
+        self.counted = [unlabelled] if len(unlabelled) and (self._weight or self._surplus_spam) else []
+
+    def start(self, counts: Counts) -> None:
+        """Beside a junk folder and a few ham, everyday words would look like spam. The mailbox stands in for ham.
+
+        It never stands in for spam, which would accuse good mail of any kind that has no label yet.
+        """
+        self._encoded = [some for features in self.counted for some in counts.encode(features)]
+        if self._encoded and self._surplus_spam:
+            count = len(self._unlabelled)
+            weight = _BASE_WEIGHT * _STAND_IN_SHARE * min(self._surplus_spam / count, 1)
+            counts.add(self._encoded, np.zeros(count, bool), np.full(count, weight))
+
+    def add_pseudo_labels(self, counts: Counts, linear: Linear) -> None:
+        if self._encoded and self._weight:
+            guesses = linear(counts.group_scores(self._encoded))
+            guesses += self._starters_advice(guesses)
+            weights = np.where(guesses > 0, self._spam_share, 1) * (np.abs(guesses) > _PSEUDO_LABEL_MARGIN)
+            counts.add(self._encoded, guesses > 0, self._weight * weights)
+
+    def _starters_advice(self, guesses: Floats) -> Floats | float:
+        """The starter model has a say only here, and only as far as it agrees with what the user's labels teach."""
+        if self._starter is None or self._labels >= STARTER_WASHED_OUT_AT:
+            return 0
+        advice = self._starter.log_odds(self._unlabelled)
+        if not (advice.std() and guesses.std()):
+            return 0
+        agreement = max(float(np.corrcoef(guesses, advice)[0, 1]), 0)
+        say = _STARTER_SAY * agreement**2 * (1 - self._labels / STARTER_WASHED_OUT_AT) ** 2
+        # Only its ranking carries over to another mailbox, so it is put on the scale of the guesses.
+        rescaled: Floats = (advice - advice.mean()) / advice.std() * guesses.std() + guesses.mean()
+        return say * rescaled
 
 
 def unlabelled_wanted(is_spam: Bools) -> int:
-    """Say how many unlabelled messages are worth giving to `train`. They stop helping as labels grow."""
-    return max(2500 - 3 * (len(is_spam) - _surplus_spam(is_spam)), 0)
-
-
-def _surplus_spam(is_spam: Bools) -> int:
-    return max(int(np.sum(is_spam) - _MOST_SPAM_TO_A_HAM * np.sum(~is_spam)), 0)
-
-
-def _count_as_ham(counts: Counts, unlabelled: Features, surplus: int) -> None:
-    """Beside a junk folder and a handful of ham, everyday words would look like spam. The mailbox stands in for ham.
-
-    It never stands in for spam, which would accuse good mail of any kind that has no label yet.
-    """
-    sample_weight = _BASE_WEIGHT * _STAND_IN_SHARE * min(surplus / len(unlabelled), 1)
-    counts.add(unlabelled, np.zeros(len(unlabelled), bool), np.full(len(unlabelled), sample_weight))
-
-
-def _count_pseudo_labels(counts: Counts, calibration: Calibration, unlabelled: Features, is_spam: Bools) -> None:
-    """Count unlabelled messages a little, under the filter's own guess. They teach it words that no label has."""
-    nothing = np.zeros(len(unlabelled))
-    log_odds = calibration.log_odds(counts.left_out_scores(unlabelled, nothing > 0, nothing))
-    trust = min(np.bincount(is_spam).min() / _LABELS_TO_TRUST_GUESSES, 1)
-    counts.add(unlabelled, log_odds > 0, trust * _PSEUDO_LABEL_WEIGHT * (np.abs(log_odds) > _PSEUDO_LABEL_MARGIN))
+    """Say how many unlabelled messages are worth giving to `train`. They help less as labels grow."""
+    return max(_MOST_UNLABELLED - 3 * int(np.bincount(is_spam, minlength=2).min()), _FEWEST_UNLABELLED)
 
 
 def examples_among(rows: Ints, copy_keys: Ints, is_spam: Bools) -> Ints:

@@ -75,7 +75,7 @@ def held_out(engine: Engine, kind: Kind) -> HeldOut | None:
         is_spam = table.labels[rows] > 0
         if not (has_enough(table, kind) and evaluation.can_split(features.copy_keys, is_spam)):
             return None
-        unlabelled = training.unlabelled_sample(kind, table, feature_cache, unlabelled_wanted(is_spam))
+        unlabelled = training.sample_mailbox(kind, table, feature_cache, unlabelled_wanted(is_spam)).features
         folds = evaluation.folds(features.copy_keys, is_spam)
 
         def cross_validate(share: float) -> tuple[int, Floats]:

@@ -11,45 +11,47 @@ from triage.model import questions
 from triage.model.arrays import Bools, Floats
 from triage.store.bulk import Ids, SomeIds
 
-_MOST_VARIED = 200  # past this many questions, the rest come in plain order of doubt
-_COLD_START_POOL, _SHORTLISTED = 3000, 1000
+_COLD_START_POOL = 3000
 
 
-def next_questions(trained: TrainingResult, count: int, passed_over: SomeIds = ()) -> Ids:
-    """Return the messages whose labels would teach the most. The kinds take turns, led by the more unsure."""
+def next_questions(trained: TrainingResult, count: int, passed_over: SomeIds = (), preferred: SomeIds = ()) -> Ids:
+    """Return the messages whose labels would teach the most. Those of `preferred` that are unsure come first."""
     table = trained.table
-    open_rows = (table.labels == 0) & ~table.mask(passed_over)
-    is_unsure = open_rows & (trained.scores.verdicts(table.cutoffs) == 0)
+    is_open = (table.labels == 0) & ~table.mask(passed_over)
+    is_unsure = is_open & (trained.scores.verdicts(table.cutoffs) == 0)
+    is_first = is_unsure & table.mask(preferred)
+    rows = _taking_turns(trained, is_first, is_unsure, count) if is_first.any() else []
+    if len(rows) < count:
+        rows += _taking_turns(trained, is_open & ~is_first, is_unsure, count - len(rows))
+    return table.ids[rows]
+
+
+def _taking_turns(trained: TrainingResult, is_open: Bools, is_unsure: Bools, count: int) -> list[int]:
+    """The kinds of message take turns, led by the more unsure."""
+    table = trained.table
     kinds = sorted(table.kinds, key=lambda kind: -np.count_nonzero(is_unsure & table.of_kind(kind)))
-    of_kinds = [_ask(trained, kind, open_rows & table.of_kind(kind), count) for kind in kinds]
-    rows = [row for turn in zip_longest(*of_kinds) for row in turn if row is not None]
-    return table.ids[rows[:count]]
+    of_kinds = [_ask(trained, kind, is_open & table.of_kind(kind), count) for kind in kinds]
+    return [row for turn in zip_longest(*of_kinds) for row in turn if row is not None][:count]
 
 
 def _ask(trained: TrainingResult, kind: Kind, is_open: Bools, count: int) -> list[int]:
     table, feature_cache, model = trained.table, trained.feature_cache, trained.models[kind]
     keys = feature_cache.copy_keys
-    rows = feature_cache.distinct(is_open)
-    if len(rows):  # they come sorted by key
-        indices = keys[rows].searchsorted(keys[model.examples]).clip(max=len(rows) - 1)
-        rows = np.delete(rows, indices[keys[rows[indices]] == keys[model.examples]])
+    rows, copies = training.wordings(feature_cache, is_open)
+    is_new = ~np.isin(keys[rows], keys[model.examples])
+    rows, copies = rows[is_new], copies[is_new]
     value: Floats
-    if model.scorer.own_filter:
+    if model.scorer.is_trained:
         value = questions.uncertainty(trained.scores.log_odds[rows], table.labels[model.examples] > 0)
     else:
         known, examples = feature_cache.take(kind, model.examples[:_COLD_START_POOL])
-        rows, candidates = feature_cache.take(kind, rows[:_COLD_START_POOL])
+        rows = rows[:_COLD_START_POOL]
+        taken, candidates = feature_cache.take(kind, rows)
         value = questions.cold_start_value(examples, table.labels[known] > 0, candidates, training.starter_filter(kind))
-        shuffled = np.argsort(keys[rows])
-        rows, value = rows[shuffled], value[shuffled]
+        value = value[np.argsort(keys[taken])]
 
-    varied = min(count, _MOST_VARIED)
-    enough = max(_SHORTLISTED, 2 * count)
-    ranked = np.sort(np.argpartition(-value, enough)[:enough]) if len(value) > enough else np.arange(len(value))
-    ranked = ranked[np.argsort(-value[ranked], kind="stable")]
-    shortlist = np.union1d(np.arange(min(varied, len(rows))), ranked[:_SHORTLISTED])
-    sketches, asked_before = feature_cache.sketches(rows[shortlist]), len(model.examples)
-    picked = rows[shortlist[questions.choose(value[shortlist], sketches, shortlist < varied, varied, asked_before)]]
+    sizes = copies if model.scorer.is_trained else None
+    best = questions.rank(value, sizes, lambda some: feature_cache.sketches(rows[some]), count, len(model.examples))
     # Copies teach nothing new, and come only when all else has been asked.
-    in_order = np.concatenate([picked, rows[ranked][: 2 * count], np.flatnonzero(is_open)[: 3 * count]])
+    in_order = np.append(rows[best], np.flatnonzero(is_open)[: 2 * count])
     return list(dict.fromkeys(in_order.tolist()))[:count]

@@ -1,0 +1,42 @@
+"""Families: messages from one template, such as receipts and alerts, or one campaign of spam."""
+
+import numpy as np
+
+from triage.model import minhash
+from triage.model.arrays import Bools, Floats, Ints
+
+RELATED = 0.5  # the similarity of two members
+# A filter that has met no receipt is sure that they are spam, so a family stays just short of the default cut-off
+# until one of it has a label.
+UNASKED_LOG_ODDS = 3.5
+_SMALLEST = 6
+_HAM_LABELS_A_MEMBER = 25  # the more good mail is labelled, the less likely a new kind of it
+
+
+def sizes(sketches: minhash.Sketches, copies: Ints | Floats) -> Floats:
+    """Estimate the size of each message's family: its copies, and the others by their similarity to the fourth power.
+
+    That is the mean number of messages that share a band with it, so no pairs are compared.
+    """
+    bands = minhash.bands(sketches)
+    distinct, which = np.unique(bands.ravel(), return_inverse=True)
+    sharers = np.bincount(which, copies.repeat(bands.shape[1]), len(distinct))
+    return np.where(sketches[:, 0] > 0, sharers[which].reshape(bands.shape).mean(axis=1), copies)
+
+
+class UnaskedFamilies:
+    """The large families that lean to spam, and of which no message has a label."""
+
+    def __init__(self, leaning_to_spam: minhash.Sketches, copies: Ints, labelled: minhash.Sketches, ham_labels: int):
+        large = leaning_to_spam[sizes(leaning_to_spam, copies) >= max(_SMALLEST, ham_labels / _HAM_LABELS_A_MEMBER)]
+        if len(large):
+            large = large[minhash.Index(labelled).nearest(large)[1] < RELATED]
+        self._members = minhash.Index(large) if len(large) else None
+
+    def hold(self, sketches: minhash.Sketches, log_odds: Floats) -> Bools:
+        """Say which messages must not be called spam yet."""
+        is_held = np.zeros(len(sketches), bool)
+        if self._members:
+            accused = np.flatnonzero(log_odds > UNASKED_LOG_ODDS)
+            is_held[accused] = self._members.nearest(sketches[accused])[1] >= RELATED
+        return is_held
