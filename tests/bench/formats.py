@@ -21,7 +21,7 @@ from triage.formats.outlook.items import Property
 
 def texts(count):
     random = np.random.default_rng(0)
-    return [synthetic.words(random, 25, number % 5 == 0) for number in range(count)]
+    return [" ".join(synthetic.words(random, 25, number % 5 == 0)) for number in range(count)]
 
 
 def sheets(count):

@@ -19,7 +19,8 @@ _PAGE = Appearance()
 
 def remove_hidden(tree: "LexborHTMLParser", sheets: list["LexborNode"], html: str) -> list[str]:
     """Remove what is hidden, and return its text. Only styled elements and their ancestors are looked at."""
-    cascade, hidden, removed = _Cascade(tree, sheets, html), [], []
+    cascade, hidden = _Cascade(tree, sheets, html), []
+    removed: list[LexborNode] = []
     styled = [*tree.css(_MAY_HIDE), *cascade.matched_nodes]
     waiting = [(node, look) for node in reversed(styled) if not (look := cascade.look_of(node)).is_readable]
     done: set[int] = set()
