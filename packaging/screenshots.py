@@ -1,9 +1,13 @@
-"""Take the manual's screenshots again, on the sample messages.
+"""Take the manual's screenshots and the animation of Review again, on the sample messages.
 
-xvfb-run python packaging/screenshots.py [FOLDER]
+xvfb-run -s "-screen 0 1600x1000x24" python packaging/screenshots.py [FOLDER]
+
+The animation needs ImageMagick.
 """
 
 import os
+import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -11,10 +15,16 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from triage.engine import search_index
+from triage.actions import labelling
+from triage.actions.browsing import Browser, Query
 from triage.engine.core import Engine
+from triage.message import Kind
 from triage.ui import application, destinations, theme
+from triage.ui.widgets.basic import ActionButton
 from triage.ui.window.main_window import MainWindow
+
+ANSWERS = 14
+READING, PRESSING, ENDING = "130", "30", "300"  # in hundredths of a second
 
 
 def settle(window: MainWindow) -> None:
@@ -24,9 +34,50 @@ def settle(window: MainWindow) -> None:
     loop.exec()
 
 
-def take(window: MainWindow, path: Path) -> None:
+def take(window: MainWindow, path: Path) -> Path:
     settle(window)
     window.grab().save(str(path))
+    return path
+
+
+def take_stills(window: MainWindow, folder: Path) -> None:
+    session, messages = window.session, window.browse.list
+    (row,) = messages.rows.rows_of(Browser(session.engine).select(session.snapshot, Query(search="draw prize dinner")))
+    messages.go_to(int(row))
+    take(window, folder / "window.png")
+    for destination in (destinations.SENDERS, destinations.INSIGHTS):
+        window.go_to(destination)
+        take(window, folder / f"{destination.name.lower()}.png")
+    theme.choose("appearance", "Dark")
+    window.go_to(destinations.REVIEW)
+    take(window, folder / "review.png")
+    theme.choose("appearance", "Light")
+
+
+def film_review(window: MainWindow, frames: Path, target: Path) -> None:
+    """Clear the labels of the sample texts, and answer Review's questions with them."""
+    session, table = window.session, window.session.snapshot.table
+    texts = table.ids[table.of_kind(Kind.SMS)]
+    answers = {one: status.sorted_as for one in table.ids.tolist() if (status := session.snapshot.status_of(one))}
+    window.go_to(destinations.ALL)
+    window.resize(980, 520)
+    labelling.label(session.engine, texts, None)
+    session.refresh()
+    settle(window)
+    window.go_to(destinations.REVIEW)
+    buttons = {button.property("role"): button for button in window.review.findChildren(ActionButton)}
+    arguments: list[str | Path] = []
+    for number in range(ANSWERS):
+        arguments += ["-delay", READING, take(window, frames / f"{number}.png")]
+        button = buttons[answers[int(window.review.targets()[0])]]
+        button.setDown(True)
+        arguments += ["-delay", PRESSING, take(window, frames / f"{number} pressed.png")]
+        button.click()
+    arguments += ["-delay", ENDING, take(window, frames / "end.png")]
+    program = shutil.which("magick") or "convert"
+    subprocess.run(
+        [program, *arguments, "+dither", "-colors", "96", "+remap", "-layers", "Optimize", target], check=True
+    )
 
 
 def main() -> None:
@@ -41,15 +92,8 @@ def main() -> None:
         window.show()
         window.commands.samples.trigger()
         settle(window)
-        messages = window.browse.list
-        (row,) = messages.rows.rows_of(search_index.find(window.session.engine, "prize before dinner"))
-        messages.go_to(int(row))
-        take(window, folder / "window.png")
-        window.go_to(destinations.INSIGHTS)
-        take(window, folder / "insights.png")
-        theme.choose("appearance", "Dark")
-        window.go_to(destinations.REVIEW)
-        take(window, folder / "review.png")
+        take_stills(window, folder)
+        film_review(window, Path(home), folder / "review.gif")
         window.close()
 
 

@@ -5,6 +5,7 @@ import json
 import statistics
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from triage.tuning import tune_process
@@ -104,8 +105,54 @@ def import_file(watch, launched, path):
     }
 
 
-def use(watch, launched):
+def find(watch, launched):
+    """Time lists, searches and Senders, with a hundredth of the messages new."""
     from tests.bench.synthetic import word
+    from triage.actions import visits
+    from triage.ui import destinations
+
+    window, browse, senders = watch.window, watch.browse, watch.window.pages.senders
+    ids = watch.session.snapshot.table.ids
+    watch.session.change(partial(visits.mark_seen, watch.session.engine, int(ids[-len(ids) // 100 - 1])))
+    watch.until(watch.idle)
+
+    def listed(act, page=browse):
+        answers = []
+        connection = page.rows.modelReset.connect(lambda: answers.append(True))
+        seconds = watch.time(act, lambda: answers)
+        page.rows.disconnect(connection)
+        watch.until(watch.idle)
+        return seconds
+
+    def median_and_slowest(times):
+        return f"{milliseconds(*times)}, {milliseconds(max(times))}"
+
+    words = word(20_007), word(3), f"{word(40_001)} {word(5)}", word(123_456), "b", f'"{word(1)} {word(2)}"', "@"
+    operators = (
+        f"from:{word(8)} subject:{word(3)}",
+        "is:spam after:2015/03",
+        f"{word(9)} OR {word(7)} -{word(6)} in:rest",
+    )
+    searches = [listed(partial(browse.search.setText, search)) for search in (*words, *operators, "")]
+    sorts = [listed(action.trigger) for action in browse.orders.actions()[::-1]]
+    new, *views = (listed(partial(window.go_to, view)) for view in destinations.VIEWS)
+    select_all = watch.time(window.commands.select_all.trigger, lambda: True)
+    groupings = [listed(partial(window.go_to, destinations.SENDERS), senders)]
+    groupings += [listed(partial(senders.tabs.setCurrentIndex, tab), senders) for tab in (1, 2, 0)]
+    groupings += [listed(action.trigger, senders) for action in senders.orders.actions()[::-1]]
+    return {
+        "Search, median and slowest": median_and_slowest(searches),
+        "Sort, median and slowest": median_and_slowest(sorts),
+        "Switch view": milliseconds(*views),
+        "Open New": milliseconds(new),
+        "Select all": milliseconds(select_all),
+        "Open Senders": milliseconds(groupings[0]),
+        "Regroup or sort Senders, median and slowest": median_and_slowest(groupings[1:]),
+        "Open Clean up": milliseconds(listed(partial(window.go_to, destinations.CLEAN_UP))),
+    }
+
+
+def use(watch, launched):
     from triage.ui import destinations
 
     window, browse, idle = watch.window, watch.browse, watch.idle
@@ -114,26 +161,7 @@ def use(watch, launched):
     watch.until(lambda: watch.session.snapshot.is_fresh)
     figures["Launch to every verdict"] = f"{time.time() - launched:.2f} s"
     watch.until(idle)
-    figures |= learn(watch, launched)
-
-    def listed(act):
-        answers = []
-        connection = browse.list.rows.modelReset.connect(lambda: answers.append(True))
-        seconds = watch.time(act, lambda: answers)
-        browse.list.rows.disconnect(connection)
-        watch.until(idle)
-        return seconds
-
-    terms = word(20_007), word(3), f"{word(40_001)} {word(5)}", word(123_456), ""
-    searches = [listed(lambda term=term: browse.search.setText(term)) for term in terms]
-    sorts = [listed(action.trigger) for action in browse.orders.actions()[::-1]]
-    views = [listed(lambda place=place: window.go_to(place)) for place in destinations.VIEWS[1:]]
-    figures |= {
-        "Search, median and slowest": f"{milliseconds(*searches)}, {milliseconds(max(searches))}",
-        "Sort, median and slowest": f"{milliseconds(*sorts)}, {milliseconds(max(sorts))}",
-        "Switch view": milliseconds(*views),
-        "Select all": milliseconds(watch.time(window.commands.select_all.trigger, lambda: True)),
-    }
+    figures |= learn(watch, launched) | find(watch, launched)
     watch.time(lambda: window.go_to(destinations.REVIEW), idle)
     figures["Key to the next question painted, in Review"] = milliseconds(
         *(watch.label_by_key(window.review)[0] for _ in range(7))
@@ -149,7 +177,8 @@ def main():
     tune_process()
     scenario, database, launched, *more = sys.argv[1:]
     watch = Stopwatch(Path(database))
-    print(json.dumps({"learn": learn, "import": import_file, "use": use}[scenario](watch, float(launched), *more)))
+    scenarios = {"learn": learn, "import": import_file, "find": find, "use": use}
+    print(json.dumps(scenarios[scenario](watch, float(launched), *more)))
     watch.window.close()
 
 

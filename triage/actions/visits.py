@@ -19,11 +19,10 @@ def is_new(table: LabelTable) -> Bools:
     return (table.ids > table.last_seen_id) & has_seen_any(table)
 
 
-def mark_seen(engine: Engine, table: LabelTable) -> None:
-    if (newest := int(table.ids.max(initial=0))) > table.last_seen_id:
-        with engine.database.writing() as connection:
-            meta.put(connection, Name.LAST_SEEN_ID, max(newest, meta.get(connection, Name.LAST_SEEN_ID)))
-            meta.bump(connection, Change.SETTINGS)
+def mark_seen(engine: Engine, last_id: int) -> None:
+    with engine.database.writing() as connection:
+        meta.put(connection, Name.LAST_SEEN_ID, last_id)
+        meta.bump(connection, Change.SETTINGS)
 
 
 def summary(snapshot: Snapshot) -> str:

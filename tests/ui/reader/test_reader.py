@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit, QToolTip
 
 from tests.support import mail, sentence, store, store_texts, write_mbox
 from triage.actions.reasons import reasons_for
-from triage.message import Kind, Message, clean_text
+from triage.engine.snapshot import MessageStatus
+from triage.message import Kind, Message, Verdict, clean_text
 from triage.model.explanation import Explanation, Word
 from triage.ui import destinations, phrases
 from triage.ui.dialogs import boxes
@@ -110,9 +111,22 @@ def test_a_verdict_is_traced_to_the_most_similar_label(taught, launch, tmp_path)
     assert user.listed == [4]
 
 
+@pytest.mark.parametrize(
+    ("probability", "has_support", "headline", "badge"),
+    [
+        (0.62, True, "Unsure: 62% likely spam", "62% spam?"),
+        (0.995, True, "Unsure: just short of spam", "99% spam?"),
+        (0.995, False, "Not sorted yet", "Unsure"),
+    ],
+)
+def test_an_unsure_message_shows_a_percentage_only_if_labels_support_it(probability, has_support, headline, badge):
+    status = MessageStatus(None, False, Verdict.UNSURE, 1, probability, has_support)
+    assert (phrases.headline(status), phrases.badge(status)) == (headline, badge)
+
+
 def test_links_attachments_and_raw_source(engine, launch, tmp_path):
     body = (
-        '--b\nContent-Type: text/html\n\n<a href="http://bank.example@thief.example/x">bank.example</a>\n'
+        '--b\nContent-Type: text/html\n\n<a href="http://bank.example@thief.example/x">https://bank.example</a>\n'
         '--b\nContent-Type: application/pdf\nContent-Disposition: attachment; filename="bill.pdf"\n\n%PDF\n--b--'
     )
     store(
@@ -123,6 +137,7 @@ def test_links_attachments_and_raw_source(engine, launch, tmp_path):
     why = user.browse.reader.why
     assert why.tabText(2) == "1 link, 1 file"
     assert [bar.name.split()[0] for bar in why.contents.bars] == ["bill.pdf", "thief.example"]
+    assert why.evidence.warning.text() == "A link shows bank.example but leads to thief.example."
     user.press("R")
     assert body in user.dialog(QPlainTextEdit).toPlainText()
 

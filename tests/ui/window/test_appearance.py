@@ -37,6 +37,19 @@ def test_every_page_fits_a_small_screen_at_double_text_size(engine, launch):
         user.settle()
         page = user.window.pages.current
         assert user.window.size().toTuple() == (1024, 640) and page.minimumSizeHint().width() <= page.width()
+    names = user.window.sidebar.list
+    assert names.fontMetrics().horizontalAdvance("Check labels") + 20 < names.viewport().width()
+
+
+def test_why_needs_no_scrolling_on_a_small_screen(engine, launch):
+    importing.add_samples(engine)
+    user = launch()
+    user.window.resize(1024, 640)
+    for key, page in (("Ctrl+5", user.browse), ("Ctrl+1", user.window.review)):
+        user.press(key)
+        for _ in range(6):
+            user.press("N")
+            assert page.reader.why.evidence.verticalScrollBar().maximum() == 0
 
 
 def test_every_control_that_takes_the_keyboard_has_a_name(user):

@@ -23,12 +23,14 @@ from triage.ui.session import Session
 from triage.ui.widgets.basic import (
     STRETCH,
     ActionButton,
+    Count,
     Line,
     MenuButton,
     Placeholder,
     Text,
     choice_menu,
     column,
+    filling,
     panel,
     popup_menu,
     row,
@@ -48,7 +50,7 @@ _ORDERS = {
 
 class BrowsePage(ReaderPage):
     list: IdList
-    count: Text
+    count: Count
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
@@ -78,7 +80,7 @@ class BrowsePage(ReaderPage):
         self.orders = choice_menu(self, _ORDERS, self._order_name(), self._sort)
         self._sort_button = MenuButton("Sort", "sort", self.orders)
 
-        self.heading, self.count, self.empty = Line(role="heading"), Text(role="quiet", wrap=False), Placeholder()
+        self.heading, self.count, self.empty = Line(role="heading"), Count(), Placeholder()
         self.summary = Text(role="quiet")
         self.rows = MessageModel(self._session, self)
         self.list = IdList(self.rows, MessagePainter(self.rows), "Messages")
@@ -87,7 +89,9 @@ class BrowsePage(ReaderPage):
         self.list.customContextMenuRequested.connect(self._offer_commands)
         self.list.viewport().setLayout(row(self.empty))
         top = column(
-            row(self.heading, STRETCH, self.count), self.summary, row(self.search, self._sort_button, spacing=4)
+            filling(row(self.heading, self.count), self.count),
+            self.summary,
+            row(self.search, self._sort_button, spacing=4),
         )
         top.setContentsMargins(14, 10, 10, 6)
         return panel(column(top, self.list, spacing=0))

@@ -13,7 +13,7 @@ from triage.ui import destinations
 from triage.ui.dialogs import boxes
 from triage.ui.menus import Actions
 from triage.ui.session import Session
-from triage.ui.widgets.basic import STRETCH, Button, Text, column, row
+from triage.ui.widgets.basic import STRETCH, Button, Text, column, filling, row
 
 
 class Step(IntEnum):
@@ -37,8 +37,7 @@ class CleanUpSteps(QFrame):
         self.accept = Button("Accept the leanings…", self._offer_leanings, "link")
         self.next = Button("Next", actions.next_step.trigger, "primary")
         self.next.setToolTip(actions.next_step.shortcut().toString())
-        advice = row(self.advice, self.accept, margins=(7, 0, 0, 0))
-        advice.setStretch(0, 1)
+        advice = filling(row(self.advice, self.accept, margins=(7, 0, 0, 0)), self.advice)
         self.setLayout(column(row(self.tabs, STRETCH, self.next), advice, spacing=4, margins=(9, 6, 14, 8)))
         self.tabs.currentChanged.connect(self._show_step)
         actions.next_step.triggered.connect(lambda: self.tabs.setCurrentIndex(self.step + 1))

@@ -132,7 +132,11 @@ class HighlightedText(QTextEdit):
     def _redraw(self) -> None:
         if (message := self._message) is None:
             return
-        scale = self._short_text_scale if len(message.text) <= _SHORT_TEXT else _USUAL_SCALE
+        scale = (
+            self._short_text_scale
+            if len(message.text) <= _SHORT_TEXT and message.text.count("\n") < 6
+            else _USUAL_SCALE
+        )
         # Filled before it is shown, so that Qt lays out only what is in sight.
         document = QTextDocument(self)
         document.setUndoRedoEnabled(False)

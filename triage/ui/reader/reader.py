@@ -17,7 +17,7 @@ from triage.ui.widgets.basic import ActionButton, Line, column, row, rule
 
 _DETAILS_DELAY_MILLISECONDS = 40  # after the message has been painted
 _RETRAINING_DELAY_MILLISECONDS = 500
-_SIDE_PANEL_FROM, _SIDE_PANEL_WIDTH = 42, 19  # in line heights
+_VERY_NARROW, _NARROW, _SIDE_PANEL_FROM, _SIDE_PANEL_WIDTH = 18, 27, 42, 19  # in line heights
 
 
 class Reader(QWidget):
@@ -56,7 +56,6 @@ class Reader(QWidget):
         self.why.evidence.word_chosen.connect(self._inspect)
         self.why.message_chosen.connect(lambda message_id: self.messages_chosen.emit([message_id], "A similar message"))
         session.changed.connect(self._catch_up)
-        theme.current.changed.connect(self._show_status)
         theme.current.changed.connect(self._share_room)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -74,7 +73,8 @@ class Reader(QWidget):
         share = max(min(int(str(theme.settings().value(self._setting(), usual))), room - 8 * line), tabs.height())
         self.splitter.setSizes([room - share, share])
         for button in self.findChildren(ActionButton):
-            button.set_compact(self.width() < 27 * line)
+            button.set_compact(self.width() < _NARROW * line)
+        self._show_status()
 
     def _setting(self) -> str:
         return f"{self._name} why {'width' if self.splitter.orientation() == Qt.Orientation.Horizontal else 'height'}"
@@ -145,7 +145,10 @@ class Reader(QWidget):
         if explained := self.explained:
             status, message = explained.status, explained.message
             self.headline.colour = theme.current.colours.of(status.sorted_as)
-            self.headline.setText(phrases.headline(status, has_folder=bool(message.folder)))
+            full = phrases.headline(status, has_folder=bool(message.folder))
+            self.headline.setText(
+                phrases.badge(status) if self.width() < _VERY_NARROW * self.fontMetrics().height() else full
+            )
             self.headline.update()
             details = (
                 phrases.KINDS[message.kind],

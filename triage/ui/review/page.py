@@ -22,6 +22,7 @@ from triage.ui.widgets.basic import (
     Placeholder,
     Text,
     column,
+    filling,
     panel,
     row,
     rule,
@@ -47,9 +48,7 @@ class ReviewPage(ReaderPage):
         self.advice = Text()
         self.clean_up = Button("Clean up", actions.destinations[destinations.CLEAN_UP].trigger, "primary", "clean")
         self.clean_up.setToolTip(destinations.CLEAN_UP.key)
-        ending = row(self.advice, self.clean_up, margins=(12, 6, 6, 6))
-        ending.setStretch(0, 1)
-        self._ending = panel(ending, "note")
+        self._ending = panel(filling(row(self.advice, self.clean_up, margins=(12, 6, 6, 6)), self.advice), "note")
         strip = panel(column(figures, self.sorted_share, self._ending, margins=(20, 10, 20, 12)), "strip")
 
         self.copies = Line(role="quiet")

@@ -18,7 +18,7 @@ from triage.ui.message_page import MessagePage
 from triage.ui.senders.sender_card import SenderCard
 from triage.ui.senders.sender_list import SenderModel, SenderPainter, name_of
 from triage.ui.session import Session
-from triage.ui.widgets.basic import STRETCH, MenuButton, Placeholder, Text, choice_menu, column, panel, row
+from triage.ui.widgets.basic import Count, MenuButton, Placeholder, choice_menu, column, filling, panel, row
 from triage.ui.widgets.id_list import IdList
 from triage.ui.widgets.search_field import SearchField
 
@@ -46,11 +46,11 @@ class SendersPage(MessagePage):
         self._order = SenderOrder.SIZE
         self._listed: tuple[Grouping, SenderOrder, str] | None = None
         self._detailed: int | None = None
-        self.tabs = QTabBar(expanding=False, drawBase=False)
+        self.tabs = QTabBar(expanding=False, drawBase=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Group by")
         for title, _ in _GROUPINGS.values():
             self.tabs.addTab(title)
-        self.search, self.count = SearchField("Find an address"), Text(role="quiet", wrap=False)
+        self.search, self.count = SearchField("Find an address"), Count()
         self.orders = choice_menu(self, _ORDERS, next(iter(_ORDERS)), self._sort)
         self.rows = SenderModel(session, self)
         self.list = IdList(self.rows, SenderPainter(self.rows), "Senders")
@@ -58,7 +58,7 @@ class SendersPage(MessagePage):
         self.list.viewport().setLayout(row(self.empty))
 
         finding = row(self.search, MenuButton("Sort", "sort", self.orders), spacing=4, margins=(7, 0, 0, 0))
-        top = column(row(self.tabs, STRETCH, self.count), finding, margins=(7, 4, 10, 6))
+        top = column(filling(row(self.tabs, self.count), self.count), finding, margins=(7, 4, 10, 6))
         self._right = QStackedWidget()
         self._right.addWidget(Placeholder())
         self._right.addWidget(self.card)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from triage.actions.senders import SenderDetails
 from triage.message import Verdict
@@ -21,30 +21,28 @@ class SenderCard(QWidget):
         super().__init__()
         self.name, self.address, self.counts = Line(role="heading"), Line(role="quiet"), Text()
         self.rule, self.unsubscribe = Text(role="note"), Unsubscribe()
-        self._buttons = [
+        buttons = [
             ActionButton(actions.spam, "All spam", "spam"),
             ActionButton(actions.ham, "All ham", "ham"),
             ActionButton(actions.always_spam, "Always spam"),
             ActionButton(actions.always_ham, "Always ham"),
         ]
-        buttons = QGridLayout()
-        buttons.setSpacing(8)
-        for index, button in enumerate(self._buttons):
-            buttons.addWidget(button, *divmod(index, 2))
+        self._pairs = row(*buttons[:2]), row(*buttons[2:])
         self.recent = BarList("Latest messages")
         self.recent.chosen.connect(self.message_chosen)
         self.open = Button("Show all", self.show_all.emit, "link")
         self.open.setToolTip("Enter")
-        heading = row(Line("Latest messages", "strong"), STRETCH, self.open)
+        heading = row(Line("Latest", "strong"), STRETCH, self.open)
         about = column(self.name, self.address, self.counts, spacing=2)
-        parts = about, buttons, self.rule, self.unsubscribe, column(heading, self.recent, spacing=2)
+        parts = about, column(*self._pairs), self.rule, self.unsubscribe, column(heading, self.recent, spacing=2)
         area = scrolling(column(*parts, STRETCH, spacing=14, margins=(20, 10, 16, 10)), "Sender")
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(row(area))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        for button in self._buttons:
-            button.set_compact(self.width() < 17 * self.fontMetrics().height())
+        is_narrow = self.width() < 17 * self.fontMetrics().height()
+        for pair in self._pairs:
+            pair.setDirection(QBoxLayout.Direction.TopToBottom if is_narrow else QBoxLayout.Direction.LeftToRight)
 
     def show_details(self, details: SenderDetails) -> None:
         self.unsubscribe.show_address(details.unsubscribe_address)

@@ -60,8 +60,23 @@ class Line(Text):
         with QPainter(self) as painter:
             if self.colour:
                 painter.setPen(self.colour)
-            shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
-            painter.drawText(self.rect(), self.alignment(), shown)
+            painter.drawText(self.rect(), self.alignment(), self.shortened())
+
+    def shortened(self) -> str:
+        return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+
+
+class Count(Line):
+    """A number and its noun, at the right of the room that is left. Where that is short, the noun goes first."""
+
+    def __init__(self) -> None:
+        super().__init__(role="quiet")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+    def shortened(self) -> str:
+        forms = self.text(), self.text().partition(" ")[0]
+        return next((form for form in forms if self.fontMetrics().horizontalAdvance(form) <= self.width()), "")
 
 
 class Button(QPushButton):
@@ -182,6 +197,12 @@ def popup_menu(parent: QWidget, actions: Iterable[QAction], point: QPoint) -> No
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     menu.addActions([action for action in actions if action.isEnabled()])
     menu.popup(point)
+
+
+def filling(layout: _Layout, part: QWidget) -> _Layout:
+    """Give one part of a row or column all the spare room."""
+    layout.setStretchFactor(part, 1)
+    return layout
 
 
 def rule() -> QFrame:

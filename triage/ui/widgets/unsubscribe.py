@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QApplication, QWidget
 
 from triage.ui import phrases
-from triage.ui.widgets.basic import Button, Line, Text, row
+from triage.ui.widgets.basic import Button, Line, filling, row
 
 
 class Unsubscribe(QWidget):
@@ -12,9 +12,7 @@ class Unsubscribe(QWidget):
         self._address = ""
         self.address, self.copy = Line(role="quiet"), Button("Copy", self._copy, "link")
         self.copy.setAccessibleName("Copy the address to unsubscribe")
-        layout = row(Text("Unsubscribe", "strong", wrap=False), self.address, self.copy)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(filling(row(Line("Unsubscribe", "strong"), self.address, self.copy), self.address))
         self.hide()
 
     def show_address(self, address: str | None) -> None:

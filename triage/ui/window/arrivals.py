@@ -38,7 +38,15 @@ class Arrivals(QObject):
         session.worker().run(partial(importing.changed_sources, session.engine), self._offer_refresh)
 
     def end_visit(self) -> None:
-        self._session.change(partial(visits.mark_seen, self._session.engine, self._session.snapshot.table))
+        table = self._session.snapshot.table
+        if (last_id := int(table.ids.max(initial=0))) > table.last_seen_id:
+            self._session.change(partial(visits.mark_seen, self._session.engine, last_id))
+
+    def note_navigation(self) -> None:
+        """Once the user has moved on, the news has been read, and the pages need its room."""
+        if self._banners.shows(_NEWS):
+            self._banners.withdraw(_NEWS)
+            self._note_dismissal(_NEWS)
 
     def _offer_refresh(self, changed: list[Source]) -> None:
         if changed:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from triage.ui import phrases
-from triage.ui.widgets.basic import Button, Text, row
+from triage.ui.widgets.basic import Button, Text, filling, row
 
 Choices = Mapping[str, Callable[[], object]]
 _MOST_CHOICES = 3
@@ -24,15 +24,18 @@ class Banners(QFrame):
         self.buttons = [Button("", partial(self._take, index), "link") for index in range(_MOST_CHOICES)]
         self.close_button = Button("", partial(self._take, None), "link", "close")
         self.close_button.setAccessibleName("Dismiss")
-        layout = row(self.text, *self.buttons, self.close_button, spacing=2, margins=(16, 6, 8, 6))
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            filling(row(self.text, *self.buttons, self.close_button, spacing=2, margins=(16, 6, 8, 6)), self.text)
+        )
         self._show_first()
 
     def offer(self, name: str, text: str, choices: Choices) -> None:
         """Add an offer, or reword the one of this name."""
         self._offers[name] = text, choices
         self._show_first()
+
+    def shows(self, name: str) -> bool:
+        return next(iter(self._offers), None) == name
 
     def withdraw(self, name: str) -> None:
         self._offers.pop(name, None)

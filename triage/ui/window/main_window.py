@@ -149,6 +149,7 @@ class MainWindow(QMainWindow):
 
     def _show_destination(self, destination: Destination) -> None:
         sidebar_has_keyboard = self.sidebar.list.hasFocus()
+        self._arrivals.note_navigation()
         self.pages.show_destination(destination)
         self.commands.remove_source.setEnabled(destination.source_id is not None)
         if not sidebar_has_keyboard:

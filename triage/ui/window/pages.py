@@ -37,7 +37,7 @@ class Pages(Page):
             destinations.INSIGHTS: self.insights,
         }.items():
             self.add(destination, page)
-        self.stack.setMinimumWidth(560)  # or a hidden page, not yet fitted to the room, would widen the window
+        self.stack.setMinimumSize(560, 240)  # or a hidden page, not yet fitted to the room, would enlarge the window
         self.setLayout(column(self.banners, self.clean_up, self.stack, spacing=0))
         self.clean_up.step_chosen.connect(self._show_step)
         # A button that goes away would pass the keyboard to the search field, where S and H are only letters.
