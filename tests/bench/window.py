@@ -127,13 +127,15 @@ def find(watch, launched):
     def median_and_slowest(times):
         return f"{milliseconds(*times)}, {milliseconds(max(times))}"
 
-    words = word(20_007), word(3), f"{word(40_001)} {word(5)}", word(123_456), "b", f'"{word(1)} {word(2)}"', "@"
+    words = word(20_007), word(3), f"{word(40_001)} {word(5)}", word(123_456), f'"{word(1)} {word(2)}"', "@"
     operators = (
         f"from:{word(8)} subject:{word(3)}",
         "is:spam after:2015/03",
-        f"{word(9)} OR {word(7)} -{word(6)} in:rest",
+        f"{word(90)} OR {word(97)} -{word(6)} in:rest",
     )
     searches = [listed(partial(browse.search.setText, search)) for search in (*words, *operators, "")]
+    one_letter = listed(partial(browse.search.setText, "b"))
+    listed(browse.search.clear)
     sorts = [listed(action.trigger) for action in browse.orders.actions()[::-1]]
     new, *views = (listed(partial(window.go_to, view)) for view in destinations.VIEWS)
     select_all = watch.time(window.commands.select_all.trigger, lambda: True)
@@ -142,6 +144,7 @@ def find(watch, launched):
     groupings += [listed(action.trigger, senders) for action in senders.orders.actions()[::-1]]
     return {
         "Search, median and slowest": median_and_slowest(searches),
+        "Search for one letter, with its wait for a second": milliseconds(one_letter),
         "Sort, median and slowest": median_and_slowest(sorts),
         "Switch view": milliseconds(*views),
         "Open New": milliseconds(new),

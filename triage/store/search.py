@@ -17,7 +17,7 @@ from triage.store.schema import contents, messages
 Field = Literal["sender", "subject"]
 
 _VERSION = 2
-_SLICE = 1000
+_SLICE, _SLICE_CHARACTERS = 2000, 5_000_000
 _INDEXED_LENGTH = 200_000
 # Merging segments took half the time of indexing, and queries are no slower without it until there are many.
 _SETTINGS = {"automerge": 64, "crisismerge": 256, "hashsize": 32 << 20}
@@ -50,10 +50,13 @@ def catch_up(connection: Connection) -> None:
         .order_by(messages.c.id)
         .limit(_SLICE)
     )
-    rows = []
-    for message_id, sender, subject, body in connection.execute(query):
-        fields = sender or "", subject or "", body
-        rows.append((message_id, *map(_searchable, fields), _symbol_tokens(" ".join(fields))))
+    rows, characters = [], 0
+    with connection.execute(query) as found:
+        for message_id, sender, subject, body in found:
+            fields = sender or "", subject or "", body
+            rows.append((message_id, *map(_searchable, fields), _symbol_tokens(" ".join(fields))))
+            if (characters := characters + len(body)) > _SLICE_CHARACTERS:
+                break
     if rows:
         connection.exec_driver_sql(
             "INSERT INTO search (rowid, sender, subject, body, symbols) VALUES (?,?,?,?,?)", rows

@@ -1,5 +1,6 @@
 """A view of the messages: the list with its search and order, and the reader beside it."""
 
+import re
 from functools import partial
 
 import numpy as np
@@ -37,6 +38,7 @@ from triage.ui.widgets.basic import (
 )
 from triage.ui.widgets.id_list import IdList
 
+_TYPING_MILLISECONDS = 250
 _ORDERS = {
     "Newest first": (Order.DATE, True),
     "Oldest first": (Order.DATE, False),
@@ -74,7 +76,8 @@ class BrowsePage(ReaderPage):
 
     def _list_pane(self) -> QWidget:
         self.search = SearchBox()
-        self.search.textChanged.connect(self._ask)
+        self._ask_soon = self._session.timer(_TYPING_MILLISECONDS, self._ask)
+        self.search.textChanged.connect(self._follow_typing)
         self.search.left.connect(self.setFocus)
 
         self.orders = choice_menu(self, _ORDERS, self._order_name(), self._sort)
@@ -150,7 +153,12 @@ class BrowsePage(ReaderPage):
     def _order_name(self) -> str:
         return name if (name := str(theme.settings().value("order"))) in _ORDERS else next(iter(_ORDERS))
 
+    def _follow_typing(self, search: str) -> None:
+        """Wait a moment for a word's second letter: one letter begins so many words that it is slow to look up."""
+        self._ask_soon.start() if re.search(r"\b\w$", search, re.ASCII) else self._ask()
+
     def _ask(self) -> None:
+        self._ask_soon.stop()
         destination = self._destination
         order, descending = (Order.GIVEN, False) if destination.is_ranked else _ORDERS[self._order_name()]
         view, search = destination.view or View.ALL, self.search.text()
