@@ -7,10 +7,10 @@ import pytest
 
 from tests.accounts.oauth_mock import CLIENT_ID, oauth_service
 from triage.accounts import credentials, discovery, oauth
-from triage.accounts.client import translating_errors
 from triage.accounts.connection import Connection
 from triage.accounts.errors import AccountError, Disconnected, SignInNeeded, Throttled
 from triage.accounts.login import Login, Server, checked_address, read_certificates
+from triage.accounts.translating import translating_errors
 
 LOGIN = Login("ann@example.test", "ann", Server("localhost"))
 

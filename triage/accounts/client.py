@@ -1,25 +1,20 @@
-"""Open a verified TLS connection, log in, and put IMAP's failures into plain words."""
+"""Open a verified TLS connection, and log in."""
 
 import imaplib
 import re
 import socket
 import ssl
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
 from imapclient import IMAPClient, SocketTimeout
 from imapclient.exceptions import CapabilityError
 
-from triage.accounts import providers
-from triage.accounts.errors import AccountError, Disconnected, Refused, SignInNeeded, Throttled
+from triage.accounts.errors import AccountError, Disconnected
 from triage.accounts.login import Login
+from triage.accounts.translating import login_failure, translating_errors
 
 _TIMEOUT = SocketTimeout(connect=15, read=60)
-_THROTTLED = re.compile(r"(?i)throttl|\[LIMIT\]|too many|bandwidth limit")
-_BACKOFF = re.compile(r"(?i)backoff time: (\d+) milliseconds")
-_TRY_LATER = re.compile(r"(?i)\[(UNAVAILABLE|INUSE|SERVERBUG)\]")
-_USUAL_BACKOFF_SECONDS = 300
 
 # A search names every UID on one line, and imaplib's own limit ends at about 140,000 of them.
 vars(imaplib)["_MAXLINE"] = 64 << 20
@@ -50,6 +45,10 @@ class Client(IMAPClient):  # type: ignore[misc]
             has_news = True
         return has_news
 
+    def hang_up(self) -> None:
+        with suppress(OSError):
+            self.shutdown()
+
     def _poll_socket(self, sock: socket.socket, timeout: float | None = None) -> bool:
         """Make `idle_check` read at once. It would miss news that is already in a buffer, such as TLS's."""
         return True
@@ -67,38 +66,9 @@ def log_in(login: Login, password_or_token: str) -> Client:
             if client.has_capability("CONDSTORE") and client.has_capability("ENABLE"):
                 client.enable("CONDSTORE")
     except BaseException:
-        hang_up(client)
+        client.hang_up()
         raise
     return client
-
-
-def hang_up(client: Client) -> None:
-    with suppress(OSError):
-        client.shutdown()
-
-
-@contextmanager
-def translating_errors(login: Login) -> Iterator[None]:
-    host = login.server.host
-    try:
-        yield
-    except (OSError, IMAPClient.Error) as error:
-        said = _server_words(error)
-        if _THROTTLED.search(said):
-            asked = _BACKOFF.search(said)
-            seconds = int(asked[1]) / 1000 if asked else _USUAL_BACKOFF_SECONDS
-            raise Throttled(f"{host} asks for a pause ({said}).", seconds) from error
-        if isinstance(error, IMAPClient.ReadOnlyError):
-            raise Refused(f"{host} lets this folder be read, but not changed.") from error
-        if isinstance(error, OSError | IMAPClient.AbortError) or "but not connected" in said:
-            raise Disconnected(f"The connection to {host} was lost. What was done until then is kept.") from error
-        raise Refused(f"{host} refused: {said}") from error
-
-
-def _server_words(error: BaseException) -> str:
-    text = str(error)
-    quoted = re.search(r"""\bb(['"])(.*)\1""", text)  # imaplib gives some replies as the repr of their bytes
-    return (quoted[2] if quoted else text.partition(" failed: ")[2] or text)[:300]
 
 
 def _tls_context(login: Login) -> ssl.SSLContext:
@@ -123,7 +93,7 @@ def _connect(login: Login) -> Client:
             try:
                 client.starttls(context)
             except BaseException:
-                hang_up(client)
+                client.hang_up()
                 raise
     except ssl.SSLCertVerificationError as error:
         raise AccountError(
@@ -154,12 +124,4 @@ def _authenticate(client: Client, login: Login, secret: str) -> None:
         else:  # LOGIN carries only ASCII, and imaplib does not quote the user
             client.plain_login(login.user, secret)
     except IMAPClient.Error as error:
-        cause = error.__context__ or error  # IMAPClient reports even a cut line as a wrong password
-        said = _server_words(cause)
-        if isinstance(cause, IMAPClient.AbortError) or _THROTTLED.search(said):
-            raise cause from None
-        if _TRY_LATER.search(said):
-            raise Disconnected(f"{login.server.host} cannot log you in just now ({said}).") from None
-        provider = providers.of_server(login.server)
-        advice = provider.advice if provider else "Check the user name and the password."
-        raise SignInNeeded(f"{login.server.host} refused the login of {login.user} ({said}). {advice}") from None
+        raise login_failure(login, error.__context__ or error) from None  # IMAPClient wraps even a cut line

@@ -7,13 +7,16 @@ import socket
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from triage.accounts import credentials
-from triage.accounts.client import Client, hang_up, log_in, translating_errors
 from triage.accounts.errors import AccountError, Disconnected, Refused
 from triage.accounts.login import Login
 from triage.accounts.replies import Fetched, parse_fetch, parse_uid_set, uid_set
+from triage.accounts.translating import translating_errors
+
+if TYPE_CHECKING:
+    from triage.accounts.client import Client
 
 INBOX = "INBOX"
 BATCH_SIZE = 500  # Yahoo takes 1,000 UIDs in a command, and some servers only 8,000 characters
@@ -38,7 +41,7 @@ class FolderState(NamedTuple):
 
 
 class Connection:
-    def __init__(self, login: Login, client: Client, secret: str) -> None:
+    def __init__(self, login: Login, client: "Client", secret: str) -> None:
         self.login, self._client = login, client
         self.secret = secret  # for next time: OAuth may have replaced the one that was given
         with translating_errors(login):
@@ -49,6 +52,8 @@ class Connection:
     @classmethod
     def open(cls, login: Login, new_secret: str | None = None) -> Self:
         """Log in with the account's saved secret, or try a new one without saving it."""
+        from triage.accounts.client import log_in  # so that a start with no account does not load IMAPClient
+
         token = secret = new_secret or credentials.secret_of(login)
         if login.oauth_provider:
             from triage.accounts import oauth
@@ -63,7 +68,7 @@ class Connection:
         return self
 
     def __exit__(self, *_: object) -> None:
-        hang_up(self._client)
+        self._client.hang_up()
 
     def interrupt(self) -> None:
         """From another thread, make whatever is waiting for the server fail at once."""

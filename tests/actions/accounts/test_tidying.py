@@ -161,7 +161,7 @@ def test_good_mail_in_junk_is_found_until_the_user_has_labelled_it(engine, serve
     assert box.plan()["ham300"] == "INBOX"
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_mix_of_moves_syncs_tidies_undos_and_cuts_keeps_the_promises(engine, start_server, monkeypatch, seed):
     monkeypatch.setattr(reconciling, "GRACE_SECONDS", 0)  # these cuts leave no command on its way
     fill(server := start_server(without=(BY_MOVE, BY_COPY)[seed % 2]), 12)

@@ -26,7 +26,7 @@ from triage.store.accounts.accounts import SyncedFolder
 from triage.store.accounts.copies import Copy
 
 _FETCH_BYTES, _FETCHES_AHEAD = 4 * limits.MB, 4
-_FIRST_SHOWN = 100  # mails that are stored without waiting for workers to spawn, so that the window fills at once
+_FIRST_SHOWN = 70  # mails of each folder that do not wait for workers to spawn, so that the window fills at once
 _TICK_SECONDS = 0.2
 
 Download = tuple[Copy, bytes]
@@ -51,6 +51,7 @@ class Downloader:
         self._total = sum(map(len, self._wanted.values()))
         # Ends with None, or with what went wrong.
         self._fetched: queue.Queue[list[Download] | Exception | None] = queue.Queue(_FETCHES_AHEAD)
+        self._first_shown = 0 if can_fork() else _FIRST_SHOWN
         self._fetches = self._download()
         self._thread = threading.Thread(target=self._pass_on, daemon=True)
         self._unstored: deque[Copy] = deque()
@@ -67,8 +68,7 @@ class Downloader:
             return
         try:
             mails = self._mails()
-            if not can_fork():
-                self._store(islice(mails, _FIRST_SHOWN))
+            self._store(islice(mails, sum(len(wanted[: self._first_shown]) for wanted in self._wanted.values())))
             self._store(mails)
         finally:
             if self._thread.ident and not self._has_ended:
@@ -132,8 +132,7 @@ class Downloader:
     def _download(self) -> Iterator[list[Download]]:
         """The folders take turns, so that the filter soon has both spam and ham."""
         turns = (
-            [(folder, wanted[start : start + BATCH_SIZE]) for start in range(0, len(wanted), BATCH_SIZE)]
-            for folder, wanted in self._wanted.items()
+            [(folder, some) for some in _turns(wanted, self._first_shown)] for folder, wanted in self._wanted.items()
         )
         for turn in zip_longest(*turns):
             for folder, some in filter(None, turn):
@@ -176,6 +175,11 @@ class Downloader:
             with saved.writing(self._engine, self._account) as transaction:
                 self._attach(transaction, [wanted.pop(uid) for uid in found], list(found.values()))
             self._recognised += len(found)
+
+
+def _turns(wanted: list[Copy], first: int) -> list[list[Copy]]:
+    rest = (wanted[start : start + BATCH_SIZE] for start in range(first, len(wanted), BATCH_SIZE))
+    return list(filter(None, [wanted[:first], *rest]))
 
 
 def _by_bytes(uids: list[int], wanted: dict[int, Copy]) -> Iterator[list[int]]:

@@ -1,6 +1,6 @@
 """Add, change and remove accounts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from triage.actions.accounts import folders
 from triage.actions.accounts.account import Account, Settings
 from triage.actions.accounts.folders import FolderChoice
 from triage.engine.core import Engine
+from triage.errors import Cancelled
 from triage.progress import no_progress
 from triage.store import places, sources
 from triage.store.accounts import accounts as stored
@@ -47,6 +48,7 @@ def add(
     secret: str | None = None,
     password_command: str | None = None,
     settings: Settings | None = None,
+    is_cancelled: Callable[[], bool] = lambda: False,
 ) -> Added:
     """Log in once, then save the account. For a known address, replace its login and keep all else."""
     check_takes_passwords(login)
@@ -58,6 +60,8 @@ def add(
     with Connection.open(login, secret) as connection:
         on_server = connection.folders()
     folders.check_usable(settings, [folder.name for folder in on_server if folder.name != INBOX])
+    if is_cancelled():
+        raise Cancelled
     # The secret is saved first, so that a watcher never meets the account without it.
     credentials.set_password_command(login, password_command)
     is_saved = bool(password_command) or credentials.remember(login, connection.secret)

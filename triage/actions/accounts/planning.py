@@ -111,9 +111,12 @@ def probably_good(engine: Engine, snapshot: Snapshot) -> Ids:
         junk = [folder.id for folder in stored.folders(transaction).values() if folder.role is Role.JUNK]
         in_junk = table.mask(np.unique(copies.present(transaction, junk).message_ids))
     # A mail's own label pulls its score towards spam. The suspects are judged without it.
-    looks_good = (scores.has_support & (scores.log_odds < 0)) | (table.mask(snapshot.suspects) & (table.labels > 0))
-    rows = np.flatnonzero(in_junk & looks_good & ~(table.is_user_label & (table.labels != 0)))
-    return table.ids[rows[np.argsort(scores.log_odds[rows], kind="stable")]]
+    suspects = table.rows(snapshot.suspects)
+    suspects = suspects[table.labels[suspects] > 0]
+    leaning = np.setdiff1d(np.flatnonzero(scores.has_support & (scores.log_odds < 0) & in_junk), suspects)
+    rows = np.concatenate([suspects, leaning[np.argsort(scores.log_odds[leaning], kind="stable")]])
+    is_open = in_junk & ~(table.is_user_label & (table.labels != 0))
+    return table.ids[rows].compress(is_open[rows])
 
 
 def folder_title(folder: SyncedFolder) -> str:

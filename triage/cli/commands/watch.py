@@ -37,6 +37,7 @@ def run(options: Namespace) -> bool:
                     news = events.get(timeout=_LOOK_SECONDS)
                 except queue.Empty:
                     watchers.watch(saved.every(engine))
+                    engine.release_memory()
                 else:
                     if isinstance(news, Exception):
                         raise news

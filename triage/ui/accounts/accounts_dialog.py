@@ -88,8 +88,8 @@ class AccountsDialog(Dialog):
             self.newest.setValue(account.settings.newest)
 
     def _change(self, **values: Any) -> None:
-        if self._shown and (settings := replace(self._account.settings, **values)) != self._account.settings:
-            self._commands.change(self._account, settings)
+        if self._shown and replace(self._account.settings, **values) != self._account.settings:
+            self._commands.change(self._account, **values)
 
     def _confirm_removal(self) -> None:
         account = self._account

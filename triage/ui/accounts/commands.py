@@ -1,7 +1,9 @@
 """All that the window can do with mail accounts, and how they stand."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -10,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from triage.accounts.errors import AccountError, SignInNeeded
 from triage.actions.accounts import account as saved
 from triage.actions.accounts import managing, planning, syncing, tidying
-from triage.actions.accounts.account import Account, Settings
+from triage.actions.accounts.account import Account
 from triage.actions.accounts.folders import Role
 from triage.actions.accounts.managing import Added
 from triage.actions.accounts.moving import Outcome
@@ -32,6 +34,7 @@ from triage.ui.session import Notice, Session
 from triage.ui.window.status_line import StatusLine
 
 _RECOUNT_MILLISECONDS = 150
+_NOTEWORTHY_RETRY_SECONDS = 10  # a line that is back at once, as after sleep, is no news
 _PAUSED = "Syncing is paused. Refresh to go on."
 _NO_KEYRING = "This computer has no keyring, so Triage will ask you to sign in each time that it starts."
 
@@ -77,15 +80,20 @@ class AccountCommands(QObject):
         dialog.saved.connect(partial(self.sync, account.id))
         dialog.open()
 
-    def change(self, account: Account, settings: Settings) -> None:
-        self._session.change(partial(managing.change, self._engine, account, settings))
+    def change(self, account: Account, **values: Any) -> None:
+        """Change some of an account's settings."""
+        engine = self._engine
+        self._session.change(
+            lambda: managing.change(engine, account, replace(saved.current(engine, account.id).settings, **values))
+        )
 
     def remove(self, account: Account) -> None:
         self._session.change(partial(managing.remove, self._engine, account))
 
     def sync(self, only: int | None = None) -> None:
         def finish(synced: Synced) -> None:
-            if not self._note_failures(synced.failures, only) or synced.added:
+            self._note_synced(synced.failures, only)
+            if synced.added or not synced.failures:
                 self._status.show_notice(Notice(str(synced), offers_review=synced.added > 0))
 
         if only or (self.accounts and not self._activity.is_busy):
@@ -106,7 +114,8 @@ class AccountCommands(QObject):
             rows, failures, obstacles = found
             if rows:
                 self._show_plan(rows)
-            if self._note_failures(failures) or rows:
+            self._note_synced(failures)
+            if rows or failures:
                 return
             if without_junk := [account for account in self.accounts if account.id in obstacles]:
                 self.choose_folders(without_junk[0])
@@ -148,33 +157,39 @@ class AccountCommands(QObject):
     def _move(self, steps: list[Step]) -> None:
         self._activity.run("Moving", partial(tidying.tidy, self._engine, steps), self._report_moves)
 
-    def _undo(self, number: int, move_ids: set[int]) -> None:
+    def _undo(self, number: int, move_ids: set[int] | None) -> None:
         self._activity.run("Moving back", partial(tidying.undo, self._engine, number, move_ids), self._report_moves)
 
     def _report_moves(self, outcome: Outcome) -> None:
         self._say_moved(outcome)
-        self._note_failures(outcome.failures, only=0)
+        self._note_failures(outcome.failures)
 
     def _say_moved(self, outcome: Outcome) -> None:
         can_undo = outcome.moved and outcome.cause is not tidying.Cause.UNDO
-        self._status.show_notice(Notice(f"{outcome}{' Past moves can undo that.' if can_undo else ''}"))
+        link = ("Undo", partial(self._undo, outcome.tidy, None)) if can_undo and outcome.tidy else None
+        self._status.show_notice(Notice(str(outcome), link=link))
 
-    def _note_failures(self, failures: Failures, only: int | None = None) -> bool:
-        """Tell of a job's failures. The other accounts that it worked on, all or `only` one, are well again."""
+    def _note_synced(self, failures: Failures, only: int | None = None) -> None:
+        """After a sync of every account, or `only` of one, those that did not fail are well again."""
         for account in self.accounts:
-            error = failures.get(account.id)
-            if error or only in (None, account.id):
-                self._set_problem(account.id, str(error or ""))
-            if isinstance(error, SignInNeeded):
-                self.sign_in(account, str(error))
-            elif error:
-                boxes.tell(self._parent(), f"There is a problem with {account.address}", str(error))
-            elif only in (None, account.id):
+            if only in (None, account.id) and account.id not in failures:
+                self._set_problem(account.id, None)
                 self._activity.revive(account.id)
-        return bool(failures)
+        self._note_failures(failures)
+
+    def _note_failures(self, failures: Failures) -> None:
+        for account in self.accounts:
+            if error := failures.get(account.id):
+                self._set_problem(account.id, str(error))
+                if isinstance(error, SignInNeeded):
+                    self.sign_in(account, str(error))
+                else:
+                    boxes.tell(self._parent(), f"There is a problem with {account.address}", str(error))
 
     def _hear(self, account_id: int, event: Event) -> None:
         if not (account := next((one for one in self.accounts if one.id == account_id), None)):
+            return
+        if isinstance(event, Retrying) and event.seconds < _NOTEWORTHY_RETRY_SECONDS:
             return
         is_first, self._heard_from = account_id not in self._heard_from, self._heard_from | {account_id}
         if isinstance(event, AccountError | Retrying):
@@ -189,6 +204,7 @@ class AccountCommands(QObject):
             self._recount_soon.start()
         elif isinstance(event, Held):
             engine, steps, warning = self._engine, event.steps, str(event)
+            self._status.show_notice(Notice(warning, link=("Tidy", self.tidy)))
             self._reads.run(
                 lambda: plan_rows(engine, engine.snapshot(), steps), lambda rows: self._show_plan(rows, warning)
             )

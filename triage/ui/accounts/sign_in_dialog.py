@@ -189,11 +189,11 @@ class SignInDialog(ServerDialog):
 
         def add() -> Added:
             if not login.oauth_provider:
-                return managing.add(engine, login, password, command if method == _COMMAND else None)
+                return managing.add(engine, login, password, command if method == _COMMAND else None, None, is_closed)
             from triage.accounts import oauth
 
             grant = oauth.authorize(login, client_secret.strip(), lambda url: None, is_closed)
-            return managing.add(engine, login, str(grant))
+            return managing.add(engine, login, str(grant), is_cancelled=is_closed)
 
         self.attempt("Go on in your browser…" if login.oauth_provider else "Logging in…", add, self._finish)
 
