@@ -1,6 +1,5 @@
 import errno
 import io
-import json
 import sys
 from types import SimpleNamespace
 
@@ -12,16 +11,6 @@ from triage.cli import arguments, main
 
 KEYS = "id kind source position folder sender subject text date label log_odds probability verdict"
 KEYS += " category likely_category category_probability"
-
-
-@pytest.fixture
-def triage(capsys):
-    def run(*words, status=0):
-        assert main.run(arguments.parse(list(map(str, words)))) == status
-        run.out, run.err = capsys.readouterr()
-        return [json.loads(line) for line in run.out.split("\n") if line] if "--json" in words else run.out
-
-    return run
 
 
 def test_the_whole_loop(triage, tmp_path):
