@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from triage.formats.html.rendering import caption, render
 from triage.hosts import MOST_LINKS, host_of, is_same_site, urls_in
 from triage.message import Message, clean_text
 
@@ -24,11 +23,13 @@ class Link(NamedTuple):
 
 def links(message: Message) -> list[Link]:
     """Return each visible link once, those of the HTML first."""
+    from triage.formats.html.rendering import render
+
     found: dict[str, str] = {}
     for href, text in render(message.html).anchors if message.html else ():
         url = clean_text(_as_followed(href))
         if url and not url.startswith("#") and (not found.get(url) or _claimed_host(text, host_of(url))):
-            found[url] = clean_text(caption(text))
+            found[url] = _caption(text)
     captions = set(found.values())  # one that looks like an address is no link of its own
     for url in urls_in(message.text):
         if url not in captions and len(found) < MOST_LINKS:
@@ -50,13 +51,18 @@ def hosts(anchors: list[tuple[str, str]], plain_text: str) -> tuple[tuple[str, .
     return tuple(dict.fromkeys(filter(None, found))), tuple(dict.fromkeys(misleading)) if misleading else ()
 
 
+def _caption(text: str) -> str:
+    """Drop what cannot be printed, such as the zero-width spaces that could break up a host's name."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))
+
+
 def _as_followed(href: str) -> str:
     return href.replace("\n", "").replace("\t", "").replace("\r", "").strip()
 
 
 @lru_cache(maxsize=1024)
 def _claimed_host(text: str, host: str) -> str:
-    shown = caption(text[:300])
+    shown = _caption(text[:300])
     named = [shown] if _NATIONAL_HOST.fullmatch(shown) else urls_in(shown)
     claimed = host_of(named[0]) if named and host else ""
     return claimed if "." in claimed and not is_same_site(claimed, host) else ""

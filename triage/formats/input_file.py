@@ -24,16 +24,16 @@ Stream = IO[bytes] | io.BufferedIOBase
 Opener = Callable[[str], IO[bytes] | None]
 
 
-class Findings:
-    """What readers learn on the way, beside the messages."""
+class ReadState:
+    """What all the readers of one source share: the user's options, and what has been found so far."""
 
-    def __init__(self, picks: ReadOptions | None) -> None:
-        self.picks = picks or ReadOptions()
+    def __init__(self, options: ReadOptions | None) -> None:
+        self.options = options or ReadOptions()
         self.formats: list[str] = []
-        self.folders = Folders(self.picks.folders or {})
+        self.folders = Folders(self.options.folders or {})
         self.table: TableInfo | None = None
-        self.may_unpack = 0  # bytes that the archive being read may still expand to
-        self.share_read: float | None = None  # from a reader whose place in the file says nothing of its progress
+        self.unpack_budget = 0  # bytes that the archive being read may still expand to
+        self.file_progress: float | None = None  # from 0 to 1; set by readers that do not go through a file in order
 
     @property
     def has_junk_folder(self) -> bool:
@@ -53,7 +53,7 @@ def _encoding_of_file(file: IO[bytes]) -> str:
 class InputFile(io.RawIOBase):
     """A stream that is read once, and whose start can be looked at first.
 
-    When the bytes beneath it fail it simply ends, so that readers hand over what is whole, and `failure` says why.
+    If the underlying stream fails, this one just ends and `failure` says why. So readers keep what they have read.
     """
 
     def __init__(
@@ -61,20 +61,20 @@ class InputFile(io.RawIOBase):
         stream: Stream,
         name: str,
         path_parts: tuple[str, ...],
-        findings: Findings,
+        state: ReadState,
         *,
         open_sibling: Opener,
-        alone: bool,
+        is_only_file: bool,
         path: Path | None = None,
         depth: int = 0,
         is_unpacked: bool = False,
     ) -> None:
-        self.name = name  # as the user is told
-        self.path_parts = path_parts  # the folders that may mark it, then its own name
-        self.findings = findings
+        self.name = name  # for error messages
+        self.path_parts = path_parts  # the names of the folders that hold it, then its own
+        self.state = state
         self.open_sibling = open_sibling  # opens another file by its path from this one's folder
-        self.alone = alone  # it is all that the user asked for, not one of many
-        self.path = path  # the file on disk that holds nothing but this, compressed or not
+        self.is_only_file = is_only_file  # the user chose this very file, so failing to read it is an error
+        self.path = path  # its file on disk, which may be compressed; None for a member of an archive
         self.depth = depth  # how many archives it lies in
         self.failure: str | None = None
         self._stream = stream
@@ -91,14 +91,14 @@ class InputFile(io.RawIOBase):
         return PurePosixPath(self.path_parts[-1]).suffix.lower()
 
     @cached_property
-    def opening(self) -> str:
+    def head_text(self) -> str:
         """The head as text: good enough to tell a format by, whatever its encoding."""
         return self.head.decode(self.marked_encoding or "utf-8", "replace")
 
     @property
     def is_binary(self) -> bool:
         """A message may hold any character, but a text file does not open with control codes."""
-        first_line = self.opening[:200].partition("\n")[0]
+        first_line = self.head_text[:200].partition("\n")[0]
         return len(re.findall("[\x00-\x08\x0e-\x1a]", first_line)) > 2
 
     def _pull(self, size: int) -> bytes:
@@ -111,8 +111,8 @@ class InputFile(io.RawIOBase):
             self.failure = cause_of(error)
             return b""
         if self._is_unpacked:
-            self.findings.may_unpack -= len(piece)
-            if self.findings.may_unpack < 0:
+            self.state.unpack_budget -= len(piece)
+            if self.state.unpack_budget < 0:
                 self.failure = limits.EXPANDS_TOO_FAR
         return piece
 
@@ -180,14 +180,18 @@ class InputFile(io.RawIOBase):
         self, stream: Stream, inner: str, open_sibling: Opener, *, is_unpacked: bool, is_only: bool = False
     ) -> "InputFile":
         """Return a file of this archive, given its path in there."""
-        name, path_parts, alone = f"{inner} in {self.name}", self.path_parts_of(inner), self.alone and is_only
+        name, path_parts, is_only_file = (
+            f"{inner} in {self.name}",
+            self.path_parts_of(inner),
+            self.is_only_file and is_only,
+        )
         return InputFile(
             stream,
             name,
             path_parts,
-            self.findings,
+            self.state,
             open_sibling=open_sibling,
-            alone=alone,
+            is_only_file=is_only_file,
             depth=self.depth + 1,
             is_unpacked=is_unpacked,
         )
@@ -199,17 +203,17 @@ class InputFile(io.RawIOBase):
             stream,
             self.name,
             path_parts,
-            self.findings,
+            self.state,
             open_sibling=self.open_sibling,
-            alone=self.alone,
+            is_only_file=self.is_only_file,
             path=self.path,
             depth=depth,
             is_unpacked=True,
         )
 
     def record_format(self, format_name: str) -> None:
-        if format_name not in self.findings.formats:
-            self.findings.formats.append(format_name)
+        if format_name not in self.state.formats:
+            self.state.formats.append(format_name)
 
     def unknown(self) -> UnknownFormat:
         return UnknownFormat(

@@ -12,7 +12,7 @@ from typing import IO
 from triage.errors import TriageError
 from triage.formats import limits
 from triage.formats.entries import AmbiguousTable, Entry, Problem, RawMail, ReadOptions, Skipped, UnknownFormat
-from triage.formats.input_file import Findings, InputFile, cause_of
+from triage.formats.input_file import InputFile, ReadState, cause_of
 from triage.formats.mail.guards import nests_too_deep
 from triage.message import clean_text
 
@@ -21,11 +21,11 @@ _NOT_MESSAGES = "not a file of messages"
 _LOOKALIKE = r"(^|/)(__MACOSX/|\._[^/]*$|tmp/\d{9,}\.[^/]*$)|\.mbox/.*/Attachments/|\.(msf|emlxpart)$"
 
 
-class Reading(Findings):
+class Reading(ReadState):
     """The entries of a path, streamed. Its attributes tell what has been found so far."""
 
-    def __init__(self, path: Path, columns: ReadOptions | None = None, avoid: Sequence[Path] = ()) -> None:
-        super().__init__(columns)
+    def __init__(self, path: Path, options: ReadOptions | None = None, avoid: Sequence[Path] = ()) -> None:
+        super().__init__(options)
         self.path = path
         self.progress = 0.0
         self._avoid = avoid  # resolved paths that must not even be opened
@@ -51,8 +51,10 @@ class Reading(Findings):
     def _entries(self) -> Generator[Entry, None, None]:
         unlisted: list[OSError] = []
         try:
-            alone = not self.path.is_dir()
-            files = [(str(self.path), self.path.stat().st_size)] if alone else list(_files_in(self.path, unlisted))
+            is_only_file = not self.path.is_dir()
+            files = (
+                [(str(self.path), self.path.stat().st_size)] if is_only_file else list(_files_in(self.path, unlisted))
+            )
         except OSError as error:
             raise TriageError(_unopened(self.path, error)) from error
         yield from (Problem(_unopened(error.filename, error)) for error in unlisted)
@@ -67,7 +69,7 @@ class Reading(Findings):
         avoided_names = {path.name for path in self._avoid}
         done, total = 0, sum(size for _, size in files) or 1
         for file, size in files:
-            self.may_unpack, self.share_read = limits.unpacked_bytes(size), None
+            self.unpack_budget, self.file_progress = limits.unpacked_bytes(size), None
             path = Path(file)
             if path.name in avoided_names and path.resolve() in self._avoid:
                 yield Skipped(_NOT_MESSAGES, file)
@@ -75,19 +77,25 @@ class Reading(Findings):
             try:
                 stream = path.open("rb")
             except OSError as error:
-                if alone:
+                if is_only_file:
                     raise TriageError(_unopened(path, error)) from error
                 yield Problem(_unopened(path, error))
                 continue
             open_sibling = partial(_open_sibling, path)
             with stream:
                 source = InputFile(
-                    stream, file, path_parts_of(file), self, open_sibling=open_sibling, alone=alone, path=path
+                    stream,
+                    file,
+                    path_parts_of(file),
+                    self,
+                    open_sibling=open_sibling,
+                    is_only_file=is_only_file,
+                    path=path,
                 )
                 with closing(_read(source)) as entries:
                     for count, entry in enumerate(entries):
                         if size and count % 16 == 0:
-                            read = stream.tell() if self.share_read is None else self.share_read * size
+                            read = stream.tell() if self.file_progress is None else self.file_progress * size
                             self.progress = max(self.progress, (done + min(read, size)) / total)
                         yield entry
             done += size
@@ -97,8 +105,8 @@ def _read(source: InputFile) -> Generator[Entry, None, None]:
     """Yield a file's entries, and those of the files in it. A failure is raised only if it leaves nothing at all."""
     from triage.formats.registry import open_reader
 
-    if source.alone or not re.search(_LOOKALIKE, "/".join(source.path_parts)):
-        fatal = source.alone  # until it has yielded something
+    if source.is_only_file or not re.search(_LOOKALIKE, "/".join(source.path_parts)):
+        fatal = source.is_only_file  # until it has yielded something
         try:
             with closing(open_reader(source)) as items:
                 for number, item in enumerate(items, 1):
@@ -111,7 +119,7 @@ def _read(source: InputFile) -> Generator[Entry, None, None]:
             if isinstance(error, OSError):
                 source.failure = cause_of(error)
             elif source.failure:
-                pass  # the failure beneath is the real cause
+                pass  # the stream failed first, and that is reported below
             elif fatal:
                 raise
             elif isinstance(error, UnknownFormat):

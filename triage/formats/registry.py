@@ -43,8 +43,8 @@ FORMATS: list[Format] = [
 def open_reader(source: InputFile) -> Generator[Entry | InputFile, None, None]:
     if source.depth > limits.ARCHIVE_DEPTH:
         raise TriageError(f"{source.name} lies more than {limits.ARCHIVE_DEPTH} archives deep. Unpack it first.")
-    if not source.opening.strip():
-        refusal = TriageError if source.alone else UnknownFormat
+    if not source.head_text.strip():
+        refusal = TriageError if source.is_only_file else UnknownFormat
         raise refusal(f"{source.name} is empty. If it should hold messages, export it again.")
     unreadable.refuse(source)
     for candidate in FORMATS:

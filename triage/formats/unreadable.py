@@ -13,7 +13,7 @@ _IPHONE_MESSAGES = "3d0d7e5fb2ce288813306e4d4636395e047a3d28"
 
 def _refusal(source: InputFile, what: str, remedy: str, holds_messages: bool = True) -> TriageError:
     """Among other files, one that holds no messages is only skipped."""
-    kind = TriageError if holds_messages or source.alone else UnknownFormat
+    kind = TriageError if holds_messages or source.is_only_file else UnknownFormat
     return kind(f"{source.name} is {what}, which Triage cannot read. {remedy}")
 
 

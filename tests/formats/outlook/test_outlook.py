@@ -12,7 +12,7 @@ from tests.formats.helpers import read, saved
 from tests.formats.outlook.files import container, properties
 from triage.errors import TriageError
 from triage.formats import Problem, Skipped
-from triage.formats.input_file import Findings, InputFile
+from triage.formats.input_file import InputFile, ReadState
 from triage.formats.outlook import data_file
 from triage.formats.outlook.items import Item
 from triage.formats.outlook.items import Property as P
@@ -126,7 +126,9 @@ def test_a_data_file_names_its_own_special_folders():
     ]
     root = pff_folder(0x122, None, sub_folders=[pff_folder(0x22, "Top", sub_folders=folders)])
     about = Item({P.TOP_FOLDER: (0x102, entry_id(0x22)), P.TRASH_FOLDER: (0x102, entry_id(0xA2))})
-    source = InputFile(io.BytesIO(), "a.pst", ("a.pst",), Findings(None), open_sibling=lambda name: None, alone=True)
+    source = InputFile(
+        io.BytesIO(), "a.pst", ("a.pst",), ReadState(None), open_sibling=lambda name: None, is_only_file=True
+    )
     first, damaged, *mails, appointment = data_file.entries(source, root, about)
     assert (type(damaged), type(appointment)) == (Problem, Skipped)
     assert [entry[1:4] for entry in (first, *mails)] == [

@@ -39,7 +39,7 @@ def read(source: InputFile) -> Iterator[Entry | InputFile]:
         source.record_format("zip")
         for info in members:
             if info.file_size:
-                source.findings.folders.foresee(source.path_parts_of(info.filename))
+                source.state.folders.foresee(source.path_parts_of(info.filename))
         is_only = sum(not info.filename.startswith("__MACOSX/") for info in members) == 1
         for info in members:
             name = f"{info.filename} in {source.name}"

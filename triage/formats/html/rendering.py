@@ -67,10 +67,6 @@ def render(html: str) -> Page:
     return Page(_laid_out("".join(shown)), _laid_out(" ".join(hidden)) if hidden else "", images, anchors)
 
 
-def caption(anchor_text: str) -> str:
-    return " ".join(_laid_out(anchor_text).split())
-
-
 def _laid_out(text: str) -> str:
     if not text.isascii():
         for character in _ZERO_WIDTH:

@@ -1,10 +1,12 @@
 """What a mail program would show of a mail's parts."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from triage.formats import limits
-from triage.formats.html.rendering import Page, render
 from triage.formats.mail.mime import Part
+
+if TYPE_CHECKING:
+    from triage.formats.html.rendering import Page
 
 _SIGNED = "[This mail is signed with S/MIME. Its text is packed in an attachment, which Triage does not open.]"
 _ENCRYPTED = "[This mail is encrypted, so Triage cannot read its text.]"
@@ -15,7 +17,7 @@ class Shown(NamedTuple):
 
     text: str
     html: str = ""
-    page: Page | None = None
+    page: "Page | None" = None
 
 
 class Body:
@@ -85,6 +87,8 @@ def _shown(part: Part) -> Shown:
     text = part.text()
     if part.content_type != "text/html":
         return Shown(text.strip())
+    from triage.formats.html.rendering import render  # slow to import, and plain mail does without
+
     page = render(text)
     return Shown(page.text, text, page)
 

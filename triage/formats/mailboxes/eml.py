@@ -13,11 +13,11 @@ from triage.formats.tables import delimited
 
 
 def recognises(source: InputFile) -> bool:
-    if source.suffix == ".eml" and not source.is_binary and ":" in source.opening:
+    if source.suffix == ".eml" and not source.is_binary and ":" in source.head_text:
         return True
     # The title lines above a table can pass for a header or two.
-    headers = well_known_headers(source.opening)
-    return headers >= 3 or (headers > 0 and "\n" in source.opening.strip() and not delimited.recognises(source))
+    headers = well_known_headers(source.head_text)
+    return headers >= 3 or (headers > 0 and "\n" in source.head_text.strip() and not delimited.recognises(source))
 
 
 def read(source: InputFile) -> Iterator[Entry]:
@@ -32,6 +32,6 @@ def read(source: InputFile) -> Iterator[Entry]:
         arrived = maildir.arrival(source)
         if proton.holds(source):
             labels, arrived = proton.labels_and_arrival(source)
-        yield source.findings.folders.mail(
+        yield source.state.folders.mail(
             raw, source.path_parts[:-1], maildir.flags(source).joined(said), labels, arrived
         )

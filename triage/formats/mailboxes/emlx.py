@@ -38,7 +38,7 @@ def read(source: InputFile) -> Iterator[Entry]:
             found = found.joined(said)
     if not source.failure:
         arrived = from_unix(_number(properties, b"date-received"))
-        yield source.findings.folders.mail(raw, source.path_parts[:-1], found, labels, arrived)
+        yield source.state.folders.mail(raw, source.path_parts[:-1], found, labels, arrived)
 
 
 def _number(property_list: bytes, key: bytes) -> int:

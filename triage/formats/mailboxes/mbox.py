@@ -23,7 +23,7 @@ _SEPARATOR = re.compile(
     + (rb"|(?:(?<=\n\nFrom )|(?<=\n\r\nFrom ))(?=\S+ +\w{3} \w{3} )" + _DATED)
     + rb")"
 )
-_LOOKAHEAD = 65_536  # more than a separator and the headers that vouch for it can span
+_LOOKAHEAD = 65_536  # enough to hold a separator line and the two headers that confirm it
 _FIRST_SEPARATOR = re.compile(rb"\s*From (?!\s*:)(?:[^\n]*\n" + _EXTRA + rb"(?=" + _HEADER + rb")|" + _DATED + rb")")
 _CONTENT_LENGTH = re.compile(rb"(?i)(?:[^\r\n][^\n]*+\n)*?content-length: *(\d{1,10})\s*?\n(?:[^\r\n][^\n]*+\n)*+\r?\n")
 _ARRIVAL = re.compile(
@@ -38,7 +38,7 @@ def recognises(source: InputFile) -> object:
 
 def read(source: InputFile) -> Iterator[Entry]:
     source.record_format("Gmail Takeout" if b"\nX-Gmail-Labels:" in source.head else "mbox")
-    folders, flags = source.findings.folders, maildir.flags(source)
+    folders, flags = source.state.folders, maildir.flags(source)
     path = source.path_parts[:-1] if maildir.holds(source) else source.path_parts
     appends_status = header_marks.appends_status(_SEPARATOR.split(b"\n" + source.head)[1:])
     for number, (separator, raw) in enumerate(_Splitter(source).mails(), 1):
@@ -79,7 +79,7 @@ class _Splitter:
         following = first.end() if first else None
         while following is not None:
             separator = bytes(window[window.rfind(b"\n", 0, following - 1) + 1 : following])
-            del window[: following - 1]  # the line end stays, so that every line of the mail follows one
+            del window[: following - 1]  # keep the line end, since the patterns expect one before every line
             end, following, too_large = self._next_separator()
             is_escaped = True
             if not too_large and following is not None and (declared := self._declared_end(end)):

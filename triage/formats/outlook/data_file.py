@@ -55,14 +55,14 @@ def entries(source: InputFile, root: Any, about: Item) -> Iterator[Entry]:
     special = _special_folders([about, *(Item(_values(folder)) for folder, _ in folders)])
     for folder, path in folders:
         if folder.identifier in special:
-            source.findings.folders.declare(path, special[folder.identifier])
-        source.findings.folders.foresee(path if folder.number_of_sub_messages else ())
+            source.state.folders.declare(path, special[folder.identifier])
+        source.state.folders.foresee(path if folder.number_of_sub_messages else ())
     done, total = 0, sum(folder.number_of_sub_messages for folder, _ in folders)
     while folders:
         folder, path = folders.pop()  # and so let go of its table of contents afterwards
         for number in range(folder.number_of_sub_messages):
             done += 1
-            source.findings.share_read = done / total
+            source.state.file_progress = done / total
             where = f"Message {number + 1} of {'/'.join(path)}"
             try:
                 entry = _entry(source, _message(folder.get_sub_message(number)), path, where)
@@ -79,7 +79,7 @@ def _entry(source: InputFile, item: Item, path: tuple[str, ...], where: str) -> 
     # Spam headers are ignored here: Outlook has acted on them, so such a mail outside Junk is one that was rescued.
     is_draft = item.number(Property.MESSAGE_FLAGS) & _UNSENT and not item.data(Property.TRANSPORT_HEADERS)
     said = marks.DRAFT if is_draft else marks.UNMARKED
-    return source.findings.folders.mail(to_mail(item), path, said, (), item.time(Property.DELIVERY_TIME))
+    return source.state.folders.mail(to_mail(item), path, said, (), item.time(Property.DELIVERY_TIME))
 
 
 def _folders(root: Any, top_id: int, file_path: tuple[str, ...]) -> tuple[list[Folder], list[tuple[str, ...]]]:

@@ -47,7 +47,7 @@ def read(source: InputFile) -> Iterator[Entry]:
             yield Skipped(NOT_MAIL, source.name)
         else:  # the user saved this very mail, so it is wanted even if it is a draft
             said = marks.Marks(header_marks.read(raw)[0].imported_label)
-            yield source.findings.folders.mail(raw, source.path_parts[:-1], said, (), item.time(Property.DELIVERY_TIME))
+            yield source.state.folders.mail(raw, source.path_parts[:-1], said, (), item.time(Property.DELIVERY_TIME))
 
 
 def _item(container: Any, storage: Any, path: list[str], header: int) -> Item:

@@ -23,8 +23,8 @@ _WRAPPER = r'\s*\{[^{}\[\]]*"messages"\s*:\s*\['
 
 
 def keys_of_first_records(source: InputFile) -> set[str]:
-    is_records = re.match(r"[\s\[]*\{", source.opening)
-    return set(re.findall(r'"(\w+)"\s*:', source.opening[:8192])) if is_records else set()
+    is_records = re.match(r"[\s\[]*\{", source.head_text)
+    return set(re.findall(r'"(\w+)"\s*:', source.head_text[:8192])) if is_records else set()
 
 
 def recognises(source: InputFile) -> bool:

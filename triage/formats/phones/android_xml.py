@@ -18,7 +18,7 @@ _FORBIDDEN = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 
 
 def root_name(source: InputFile) -> str:
-    root = re.match(_PROLOGUE + r"<(\w+)", source.opening)
+    root = re.match(_PROLOGUE + r"<(\w+)", source.head_text)
     return root[1].lower() if root else ""
 
 

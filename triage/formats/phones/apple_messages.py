@@ -76,7 +76,7 @@ def _entries(database: "sqlite3.Connection", source: InputFile) -> Iterator[Entr
         "FROM message AS m LEFT JOIN handle ON handle.ROWID = m.handle_id ORDER BY m.ROWID"
     )
     for number, row in enumerate(rows, 1):
-        source.findings.share_read = number / max(total, number)
+        source.state.file_progress = number / max(total, number)
         yield _entry(row, f"row {number} of {source.name}")
 
 

@@ -182,7 +182,7 @@ def layout_of(dialect: Dialect, sample: list[Row]) -> Layout:
     if thunderbird := _thunderbird_layout(dialect, sample):
         return thunderbird
     layout = Layout(dialect, [], sample, width, evenness)
-    # A header in words that we do not know, or a title, shows by not fitting the columns below it.
+    # A title, or a header in an unknown language, is a row that lacks the labels, dates or senders of those below.
     tests = (_worded_label, _is_date, _is_sender)
     typed = [(column, test) for test in tests for column in layout.holding(test, 0.6)] if width > 1 else []
     if not typed:

@@ -18,15 +18,15 @@ _SUFFIXES = (".csv", ".tsv", ".tab")
 def recognises(source: InputFile) -> bool:
     if source.is_binary:
         return False
-    is_picked = source.alone and source.findings.picks.text is not None
-    return is_picked or source.suffix in _SUFFIXES or find_layout(source.opening[:8192]).is_surely_messages()
+    is_picked = source.is_only_file and source.state.options.text is not None
+    return is_picked or source.suffix in _SUFFIXES or find_layout(source.head_text[:8192]).is_surely_messages()
 
 
 def read(source: InputFile) -> Iterator[Entry]:
     with source.text_file() as file:
         overlong: set[int] = set()
         layout = find_layout("".join(_take(_lines(file, overlong), limits.MB)))
-        if not (source.alone or layout.is_surely_messages()):
+        if not (source.is_only_file or layout.is_surely_messages()):
             raise source.unknown()  # such as the address book in a Takeout archive
         if layout.body:
             table = Table(source, source.name, layout, lambda: rows(_lines(file, overlong), layout.dialect))
@@ -34,7 +34,7 @@ def read(source: InputFile) -> Iterator[Entry]:
             yield from table.entries()
         elif not overlong:
             refusal = f"{source.name} has a header but no rows of messages. Export it again."
-            raise TriageError(refusal) if source.alone else source.unknown()
+            raise TriageError(refusal) if source.is_only_file else source.unknown()
         yield from (Problem(limits.too_large(f"Line {number} of {source.name}")) for number in sorted(overlong))
 
 

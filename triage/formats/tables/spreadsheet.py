@@ -43,7 +43,7 @@ def entries(source: InputFile, file: IO[bytes]) -> Iterator[Entry]:
     layouts = [layout_of(Dialect(","), list(islice(_rows(sheet), SAMPLE_ROWS))) for sheet in sheets]
     filled = [(sheet, layout) for sheet, layout in zip(sheets, layouts, strict=True) if layout.body]
     chosen = [(sheet, layout) for sheet, layout in filled if layout.is_surely_messages()]
-    if not (chosen or source.alone):
+    if not (chosen or source.is_only_file):
         raise source.unknown()
     if not filled:
         raise TriageError(f"{source.name} has no rows of messages. Export it again.")
@@ -61,7 +61,7 @@ def entries(source: InputFile, file: IO[bytes]) -> Iterator[Entry]:
     )
     total = sum(sheet.height for sheet, _ in chosen)
     for done, entry in enumerate(entry for table in tables for entry in table.entries()):
-        source.findings.share_read = done / total
+        source.state.file_progress = done / total
         yield entry
 
 

@@ -48,14 +48,15 @@ class Table:
             for column in range(layout.width)
         )
         self.misread: dict[str, tuple[int, str, int]] = {}  # for each kind of fault: first line, its value, how many
-        picks = source.findings.picks
-        self.columns = self._find_columns(picks.day_first) if picks.text is None else picks
+        self._repeats_headers = layout.names[: len(THUNDERBIRD_COLUMNS)] == THUNDERBIRD_COLUMNS and not layout.header
+        options = source.state.options
+        self.columns = self._find_columns(options.day_first) if options.text is None else options
         for column in self.columns[:4]:
             if column is not None and not 0 <= column < layout.width:
                 raise self._ambiguous(f"has no column {column + 1}: it has {layout.width}.", ReadOptions(), "columns")
         if self.columns.date is not None and self.columns.day_first is None:
             self.columns = self.columns._replace(day_first=self._find_day_first())
-        source.findings.table = self._info(self.columns)
+        source.state.table = self._info(self.columns)
         self.extras = {
             role: next((column for column in layout.named(role) if column not in self.columns[:4]), None)
             for role in ("name", "time", "subject", "direction", "deleted", "kind", "category")
@@ -67,8 +68,8 @@ class Table:
         return TableInfo(self.titles, cells, columns)
 
     def _ambiguous(self, cause: str, columns: ReadOptions, about: Literal["columns", "dates"]) -> AmbiguousTable:
-        self.source.findings.table = self._info(columns)
-        return AmbiguousTable(f"{self.name} {cause}", self.source.findings.table, about)
+        self.source.state.table = self._info(columns)
+        return AmbiguousTable(f"{self.name} {cause}", self.source.state.table, about)
 
     def _find_columns(self, day_first: bool | None) -> ReadOptions:
         layout = self.layout
@@ -88,9 +89,9 @@ class Table:
             )
         for role, columns in (("message text", texts), ("labels", labels)):
             if len(columns) > 1:
-                options = " or ".join(f"{self.titles[column]} ({_cell(first, column)[:40]!r})" for column in columns)
+                named = " or ".join(f"{self.titles[column]} ({_cell(first, column)[:40]!r})" for column in columns)
                 raise self._ambiguous(
-                    f"could have its {role} in {options}, going by line {first.line}.", found, "columns"
+                    f"could have its {role} in {named}, going by line {first.line}.", found, "columns"
                 )
         for row in layout.body if self._has_other_numbers(found.label) else ():
             if (value := _cell(row, found.label)).strip() and not label_of(value):
@@ -181,11 +182,11 @@ class Table:
         elif sender or extra:
             address, known_as = ("" if is_blank(cell) else cell for cell in (sender, extra.get("name", "")))
             sender, subject = name_and_address(known_as, address) or "", "" if subject == "null" else subject.strip()
-        if names[: len(THUNDERBIRD_COLUMNS)] == THUNDERBIRD_COLUMNS and not self.layout.header:
+        if self._repeats_headers:
             text = _without_repeated_headers(text)
         kind = self._kind(extra, sender)
         left_out = said.left_out or (self._left_out(direction, extra) if extra else None)
-        if not is_blank(category := extra.get("category", "")):
+        if (category := extra.get("category")) and not is_blank(category):
             tags = (clean_text(category[:200]).strip(),)
         texts = clean_text(text), clean_text(sender) or None, clean_text(subject) or None
         identity = Identity.parse(_cell(row, self.identity_column)) if self.is_ours else None
@@ -198,7 +199,7 @@ class Table:
         if is_blank(cell):
             return marks.UNMARKED, ()
         value = clean_text(cell).strip()
-        if (said := self.source.findings.folders.row_label(value)) is not None:
+        if (said := self.source.state.folders.row_label(value)) is not None:
             return said, (value,) if said == marks.UNMARKED else ()
         self._note("label", row, value)
         return marks.UNMARKED, (value,)
