@@ -178,3 +178,9 @@ def test_a_refresh_reads_grown_files_as_before_and_assumes_nothing_of_the_new(en
     assert (labels(engine)[150:], importing.changed_sources(engine)) == ([1, 0], [])
     path.unlink()
     assert importing.changed_sources(engine) == []
+
+
+def test_the_samples_bring_labels_of_both_classes_for_both_kinds(engine):
+    importing.add_samples(engine)
+    snapshot = engine.retrain()
+    assert len(snapshot.table.kinds) == 2 and not snapshot.still_needed()
