@@ -44,6 +44,14 @@ def test_reading_changes_nothing_and_a_folder_may_have_any_name(start_server):
     assert server.contents() == before
 
 
+def test_gmails_search_leaves_out_the_other_folders(server):
+    with Connection.open(server.login(), server.password) as connection:
+        connection.examine("INBOX")
+        with pytest.raises(Refused):  # Dovecot has no such search, but it records the command
+            connection.archived_uids(["Work/Big plans"])
+    assert 'X-GM-RAW "-in:inbox -in:sent -in:drafts -in:spam -in:trash -label:Work-Big-plans"' in server.commands()
+
+
 def test_mail_that_came_before_a_cut_is_kept(server):
     server.preload("INBOX", mails(20, 10_000))
     fetched = []

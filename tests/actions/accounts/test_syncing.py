@@ -108,6 +108,15 @@ def test_a_mail_from_a_file_is_the_same_message(engine, server, tmp_path):
     assert box.labels()["spam0"] == "spam"
 
 
+def test_broken_mail_is_kept_and_huge_mail_is_counted(engine, server, monkeypatch):
+    monkeypatch.setattr("triage.formats.limits.MESSAGE_BYTES", 1 << 20)
+    broken = [b"", b"\xff\xfe\x00 no header", b"Subject: =?x?Q?\nContent-Type: multipart/mixed\n", b"Date: 0\n\n"]
+    server.preload("INBOX", [*broken, mail("huge", "word " * 300_000), mail("plain", "hello")])
+    server.preload("Sent", [b"To: \xff <\xfe@a.test>, (((, <>\n\n", b""])
+    synced = Mailbox(engine, server).sync()
+    assert (synced.added, synced.too_large, synced.missed) == (5, 1, 0)
+
+
 def test_only_the_newest_are_fetched_but_then_all_that_comes(engine, server):
     server.preload("INBOX", made("ham", *range(5)))
     (box := Mailbox(engine, server, settings=Settings(newest=2))).sync()

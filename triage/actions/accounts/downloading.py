@@ -53,7 +53,7 @@ class Downloader:
         self._fetched: queue.Queue[list[Download] | Exception | None] = queue.Queue(_FETCHES_AHEAD)
         self._first_shown = 0 if can_fork() else _FIRST_SHOWN
         self._fetches = self._download()
-        self._thread = threading.Thread(target=self._pass_on, daemon=True)
+        self._thread = threading.Thread(target=self._fetch_rest, daemon=True)
         self._unstored: deque[Copy] = deque()
         self._failure: Exception | None = None
         self._has_ended = False
@@ -79,12 +79,14 @@ class Downloader:
             raise self._failure
 
     def _mails(self) -> Iterator[RawMail]:
-        if can_fork():  # the first fetch starts the parsers, which is far quicker before there is a second thread
-            self._pass_on(count=1)
         while True:
             self._report()
-            if self._fetched.empty() and not self._thread.ident:
-                self._thread.start()
+            if not self._thread.ident:
+                # Until the parsers have started, a second thread would make them spawn, and not fork.
+                if can_fork():
+                    self._fetch_next()
+                else:
+                    self._thread.start()
             try:
                 fetched = self._fetched.get(timeout=_TICK_SECONDS)
             except queue.Empty:
@@ -118,16 +120,19 @@ class Downloader:
         done = self._total - self.missed
         self._progress(f"Syncing {self._account.address}: {done:,} of {self._total:,}", done / self._total)
 
-    def _pass_on(self, count: int | None = None) -> None:
-        """Put some fetches in the queue, or all that are left."""
+    def _fetch_next(self) -> bool:
+        """Put one fetch in the queue, and say whether there may be more."""
+        fetched: list[Download] | Exception | None
         try:
-            for fetched in islice(self._fetches, count):
-                self._fetched.put(fetched)
+            fetched = next(self._fetches, None)
         except Exception as error:
-            self._fetched.put(error)
-        else:
-            if count is None:
-                self._fetched.put(None)
+            fetched = error
+        self._fetched.put(fetched)
+        return isinstance(fetched, list)
+
+    def _fetch_rest(self) -> None:
+        while self._fetch_next():
+            pass
 
     def _download(self) -> Iterator[list[Download]]:
         """The folders take turns, so that the filter soon has both spam and ham."""

@@ -116,7 +116,8 @@ def probably_good(engine: Engine, snapshot: Snapshot) -> Ids:
     leaning = np.setdiff1d(np.flatnonzero(scores.has_support & (scores.log_odds < 0) & in_junk), suspects)
     rows = np.concatenate([suspects, leaning[np.argsort(scores.log_odds[leaning], kind="stable")]])
     is_open = in_junk & ~(table.is_user_label & (table.labels != 0))
-    return table.ids[rows].compress(is_open[rows])
+    ids: Ids = table.ids[rows[is_open[rows]]]
+    return ids
 
 
 def folder_title(folder: SyncedFolder) -> str:
