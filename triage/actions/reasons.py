@@ -28,7 +28,7 @@ class Reasons(NamedTuple):
     named: list[Reason]  # the heaviest first
     other: float  # all that is not tinted: marks, filler and weak words
     highlights: list[Highlight]
-    corrections: list[Reason]  # those of `named` that come from the user's own rules and labels
+    corrections: list[Reason]  # those of `named` that overrule the counts, such as a rule
     sides: tuple[str, str] = SPAM_OR_HAM  # what positive and negative weights point to
 
     def toward(self, sign: int) -> list[Reason]:
@@ -56,15 +56,20 @@ def reasons_for(
 
 def sentence(reasons: Reasons, *, is_sure: bool) -> str:
     """Say what decided, such as: Spam mostly for “claim your prize” and its sender."""
-    if reasons.corrections:
-        return " ".join(f"{correction.name}." for correction in reasons.corrections)
-    sign, side = 1 if reasons.log_odds > 0 else -1, reasons.side_of(reasons.log_odds)
-    if not (main := _clauses(reasons.toward(sign), _MOST_NAMED if is_sure else _MOST_NAMED - 1)):
-        return f"Nothing in it stands out, so it leans to {side}." if reasons.named else ""
-    if is_sure:
-        return f"{side[0].upper()}{side[1:]} mostly for {main}."
-    against = _clauses(reasons.toward(-sign), 1)
-    return f"Leans to {side} for {main}" + (f", despite {against}." if against else ".")
+    said = [f"{correction.name}." for correction in reasons.corrections]
+    if said and is_sure:
+        return " ".join(said)
+    counted = reasons.log_odds - sum(correction.weight for correction in reasons.corrections)
+    sign, side = 1 if counted > 0 else -1, reasons.side_of(counted)
+    for_it, against = ([one for one in reasons.toward(way) if one not in reasons.corrections] for way in (sign, -sign))
+    if not for_it:
+        said += [f"Nothing in it stands out, so it leans to {side}."] * bool(against)
+    elif is_sure:
+        said.append(f"{side[0].upper()}{side[1:]} mostly for {_clauses(for_it, _MOST_NAMED)}.")
+    else:
+        despite = f", despite {against[0].clause}" if against else ""
+        said.append(f"Leans to {side} for {_clauses(for_it, _MOST_NAMED - 1)}{despite}.")
+    return " ".join(said)
 
 
 def _clauses(reasons: Sequence[Reason], most: int) -> str:

@@ -15,7 +15,7 @@ from triage.engine.batches import as_imported
 from triage.engine.core import Engine
 from triage.engine.label_table import LabelTable
 from triage.engine.snapshot import MessageStatus, Snapshot
-from triage.message import Label, Verdict
+from triage.message import Kind, Label, Verdict
 from triage.model.arrays import Ints
 from triage.store import lookups
 from triage.store.bulk import Ids, SomeIds
@@ -122,14 +122,18 @@ class SenderDirectory:
         self._cache: dict[Grouping, tuple[int, Groups]] = {}
 
     def table(self, snapshot: Snapshot, grouping: Grouping) -> SenderTable:
-        groups = self.groups(snapshot.table, grouping)
+        groups = self._groups(snapshot.table, grouping)
         signs, count = snapshot.sorted_as[groups.rows], len(groups.ids)
         sizes, spam, unsure = (
             np.bincount(groups.group_of[some], minlength=count) for some in (..., signs > 0, signs == 0)
         )
         return SenderTable(snapshot, groups, sizes, spam, unsure, Patterns(labelling.rules(self._engine)))
 
-    def groups(self, table: LabelTable, grouping: Grouping) -> Groups:
+    def group_ahead(self, table: LabelTable) -> None:
+        for grouping in Grouping if table.of_kind(Kind.EMAIL).any() else [Grouping.SENDER]:
+            self._groups(table, grouping)
+
+    def _groups(self, table: LabelTable, grouping: Grouping) -> Groups:
         cached = self._cache.get(grouping)
         if cached is None or cached[0] != table.revision.messages:
             cached = self._cache[grouping] = table.revision.messages, _group(self._engine, table, grouping)

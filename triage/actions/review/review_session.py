@@ -27,8 +27,7 @@ class Answer(NamedTuple):
 def upcoming(snapshot: Snapshot, skipped: SomeIds) -> Questions:
     if (trained := snapshot.trained) is None:
         return {}
-    new = np.setdiff1d(new_and_unsure(snapshot), skipped)
-    ids = questions.next_questions(trained, _QUEUED, np.setdiff1d(trained.table.ids, new) if len(new) else skipped)
+    ids = questions.next_questions(trained, _QUEUED, skipped, preferred=new_and_unsure(snapshot))
     return dict(zip(ids.tolist(), trained.feature_cache.sketches(trained.table.rows(ids)), strict=True))
 
 

@@ -115,7 +115,7 @@ class SendersPage(MessagePage):
                 self.tabs.setTabVisible(index, bool(snapshot.table.of_kind(Kind.EMAIL).any()))
             self._worker.run_latest(select, lambda found: self._show((grouping, order, wanted), *found))
         elif snapshot.is_fresh and not self._session.is_importing:  # so that the page opens at once
-            self._worker.run_latest(partial(self._directory.groups, snapshot.table, grouping), lambda _: None)
+            self._worker.run_latest(partial(self._directory.group_ahead, snapshot.table), lambda _: None)
 
     def _show(self, listed: tuple[Grouping, SenderOrder, str], table: SenderTable, ids: Ids) -> None:
         is_same, self._listed, self.rows.senders = listed == self._listed, listed, table
