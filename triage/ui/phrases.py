@@ -37,10 +37,9 @@ def badge(status: MessageStatus, *, is_short: bool = False) -> str:
     return _sureness(status) if is_short else f"{status.verdict.title()} {_sureness(status)}"
 
 
-def headline(status: MessageStatus, *, has_folder: bool = False) -> str:
+def headline(status: MessageStatus) -> str:
     if status.label:
-        where = "by you" if status.is_user_label else "by its folder" if has_folder else "in its file"
-        return f"Marked as {status.label} {where}"
+        return f"Marked as {status.label} by you" if status.is_user_label else f"Came marked as {status.label}"
     if status.verdict is not Verdict.UNSURE:
         return f"{status.verdict.title()}, {_sureness(status)} sure"
     if not status.has_support:

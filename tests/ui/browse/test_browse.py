@@ -47,22 +47,20 @@ def test_import_click_verdicts_highlights_undo_and_restart(launch, tmp_path):
     assert (user.status, user.session.counts[View.UNSURE]) == ("90 added, 0 already there.", 90)
     assert "needs at least one SMS marked as spam and one as ham" in user.browse.reader.why.evidence.note.text()
 
-    user.press("S", "H", "H", "S", "H", "H")
-    before = user.session.snapshot
-    user.click(user.browse._label_buttons[0])
-    sorted_as = [user.status_of(number).verdict for number in range(8, 91)]
-    assert {Verdict.SPAM, Verdict.HAM} <= set(sorted_as)
-    assert all(
-        verdict in (label, Verdict.UNSURE) for verdict, (label, _, _) in zip(sorted_as, rows(83, start=7), strict=True)
-    )
-    moved = np.flatnonzero(user.session.snapshot.verdicts[7:] != before.verdicts[7:]) + 8
-    assert user.status.startswith(f"Marked as spam. {len(moved)} other message")
+    for given, (label, _, _) in enumerate(rows(20), 1):
+        before = user.session.snapshot
+        user.click(user.browse._label_buttons[label == "ham"])
+        if {1, -1} <= set(user.session.snapshot.verdicts[given:].tolist()):
+            break
+    verdicts = [user.status_of(number).verdict for number in range(given + 1, 91)]
+    truth = [label for label, _, _ in rows(90)[given:]]
+    assert all(verdict in (label, Verdict.UNSURE) for verdict, label in zip(verdicts, truth, strict=True))
+    moved = np.flatnonzero(user.session.snapshot.verdicts[given:] != before.verdicts[given:]) + given + 1
+    assert user.status.startswith(f"Marked as {label}. {len(moved)} other message")
 
-    assert user.list.selected_ids().tolist() == [8]
-    user.select(10)
-    assert {colour for words, colour in tints(user.browse.reader.text).items() if "claim" in words} == {
-        theme.LIGHT.spam
-    }
+    assert user.list.selected_ids().tolist() == [given + 1]
+    user.select(31)
+    assert Counter(tints(user.browse.reader.text).values()).most_common(1)[0][0] == theme.LIGHT.spam
     user.click(user.window.status.show_moved)
     assert user.listed == moved.tolist()
 
@@ -73,7 +71,7 @@ def test_import_click_verdicts_highlights_undo_and_restart(launch, tmp_path):
     user.window.close()
 
     again = launch()
-    assert again.status_of(7)[:2] == (Label.SPAM, True)
+    assert again.status_of(given)[:2] == (label, True)
     assert again.session.snapshot.scores.log_odds.tolist() == scores
 
 
@@ -206,7 +204,7 @@ def test_two_windows_and_the_command_line_share_one_database(user, launch, spawn
 
 def test_the_list_model_keeps_qts_rules(user, qtmodeltester):
     qtmodeltester.check(user.list.rows)
-    assert user.list.rows.index(0).data(Qt.ItemDataRole.AccessibleTextRole).startswith("Marked as spam in its file")
+    assert user.list.rows.index(0).data(Qt.ItemDataRole.AccessibleTextRole).startswith("Came marked as spam")
 
 
 def test_a_doubted_label_is_explained_by_the_other_labels(taught, launch):

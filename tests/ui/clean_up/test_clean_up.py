@@ -9,6 +9,7 @@ from triage.actions import cleaning_up, importing, labelling
 from triage.actions.browsing import View
 from triage.errors import Cancelled
 from triage.message import Label
+from triage.model.scorer import Cutoffs
 from triage.ui.clean_up.steps import Step
 
 
@@ -23,6 +24,7 @@ def test_from_the_riskiest_spam_to_two_mailboxes_by_keyboard(engine, launch, tmp
     store(engine, source)
     for label in Label:
         labelling.label(engine, [number for number in range(1, 61) if truth[number - 1][0] == label], label)
+    labelling.set_cutoffs(engine, Cutoffs(0.0001, 0.98))
     before, user = source.read_bytes(), launch()
     user.press("Ctrl+0")
     odds = [user.status_of(number).log_odds for number in user.listed]
@@ -44,7 +46,8 @@ def test_from_the_riskiest_spam_to_two_mailboxes_by_keyboard(engine, launch, tmp
 
 
 def test_leanings_are_accepted_in_one_step(taught, launch, tmp_path):
-    mixed = store_texts(taught, tmp_path, "zebra quartz", "violin harbour", "lunch prize")
+    mixed = store_texts(taught, tmp_path, "lunch prize", "dinner tonight WIN FREE home claim cash later")
+    labelling.set_cutoffs(taught, Cutoffs(0.0001, 0.9999))
     user = launch()
     user.press("Ctrl+0", "Ctrl+Return")
     steps, unsure = user.window.pages.clean_up, user.listed

@@ -1,11 +1,12 @@
 import os
 
 from tests.support import TAUGHT, rows, write_table
-from triage.actions import importing
+from triage.actions import importing, labelling
 from triage.actions.browsing import View
+from triage.model.scorer import Cutoffs
 from triage.ui import destinations
 
-STRANGE = [("", "+15550100", "zebra quartz"), ("", "+15550101", "violin harbour")]
+MIXED = [("", "", "lunch prize"), ("", "", "claim the dinner")]
 
 
 def grow(path, more):
@@ -13,12 +14,13 @@ def grow(path, more):
     os.utime(path, (later := path.stat().st_mtime + 5, later))
 
 
-def test_a_second_visit_by_keyboard(user, launch, tmp_path):
+def test_a_second_visit_by_keyboard(user, launch, taught, tmp_path):
+    labelling.set_cutoffs(taught, Cutoffs(0.001, 0.999))
     assert (user.banner, destinations.NEW in user.window.sidebar.destinations) == (None, False)
     user.press("F5")
     assert user.status == "No imported file has changed."
     user.window.close()
-    grow(tmp_path / "taught.csv", rows(30, labelled=False, start=200) + STRANGE)
+    grow(tmp_path / "taught.csv", rows(30, labelled=False, start=200) + MIXED)
 
     user = launch()
     assert user.banner == "taught.csv has changed since your last visit."

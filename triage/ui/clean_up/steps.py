@@ -85,7 +85,7 @@ class CleanUpSteps(QFrame):
             self.step is Step.SETTLE_UNSURE and any(map(len, cleaning_up.leanings(self._session.snapshot)))
         )
         if self.step is Step.CHECK_SPAM:
-            advice = "If good mail was called spam, it is likely here. Press H on any that you want."
+            advice = "If a good message was called spam, it is likely here. Press H on any that you want."
             self.advice.say(advice if self._to_check else "No message is spam by the filter's verdict alone.")
         elif self.step is Step.SETTLE_UNSURE:
             self.advice.say(

@@ -46,8 +46,8 @@ class Evidence(QScrollArea):
         self.lead.say(phrases.visible(about.lead))
         self.total.say(None)
         if reasons and reasons.named:
-            parts = f"Other words and marks {signed(reasons.other)}, baseline {signed(reasons.baseline)}"
-            self.total.say(f"{parts}: {signed(reasons.log_odds)} in all.")
+            parts = f"Other words {signed(reasons.other)} · baseline {signed(reasons.baseline)}"
+            self.total.say(f"{parts} · total {signed(reasons.log_odds)}")
         if is_new:
             self.deciding.say(None)
         self.warning.say(phrases.visible(about.link_warning))

@@ -145,7 +145,7 @@ class Reader(QWidget):
         if explained := self.explained:
             status, message = explained.status, explained.message
             self.headline.colour = theme.current.colours.of(status.sorted_as)
-            full = phrases.headline(status, has_folder=bool(message.folder))
+            full = phrases.headline(status)
             self.headline.setText(
                 phrases.badge(status) if self.width() < _VERY_NARROW * self.fontMetrics().height() else full
             )

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget
 
 from triage.actions.browsing import Ids, View
 from triage.actions.review import review_session
-from triage.actions.wording import counted
 from triage.message import Label
 from triage.ui import destinations
 from triage.ui.menus import Actions
@@ -150,6 +149,6 @@ class ReviewPage(ReaderPage):
 
     def _show_copies(self) -> None:
         count = len(self.reader.details.near_copies) if self.reader.details else 0
-        them = f"{count:,} near-copies" if count > 1 else counted(count, "near-copy")
-        self.copies.setText(f"{them}: Shift+S or Shift+H labels them too" if count else "")
+        copies, them = (f"{count:,} near-copies", "them") if count > 1 else ("1 near-copy", "it")
+        self.copies.setText(f"{copies}: Shift+S or Shift+H labels {them} too" if count else "")
         self.targets_changed.emit()

@@ -71,7 +71,8 @@ class Arrivals(QObject):
             return
         self._last_fresh = snapshot
         if earlier and snapshot.table.ids.max(initial=0) > earlier.table.ids.max(initial=0):
-            self._moved = snapshot.moved_since(earlier, [])
+            moved = snapshot.moved_since(earlier, [])
+            self._moved = moved[moved <= snapshot.table.last_seen_id]  # the user never saw the others' verdicts
         choices: dict[str, Callable[[], object]] = {}
         if text := visits.summary(snapshot):
             if len(new_and_unsure(snapshot)):

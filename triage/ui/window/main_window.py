@@ -68,7 +68,7 @@ class MainWindow(QMainWindow):
         self._panes.addWidget(self.pages)
         self._panes.setCollapsible(1, False)
         self._panes.setStretchFactor(1, 1)
-        self._panes.setSizes([200, 1000])
+        self._panes.setSizes([225, 1000])
         self._whole = QStackedWidget()
         self._whole.addWidget(self.welcome)
         self._whole.addWidget(self._panes)
