@@ -9,10 +9,11 @@ from sqlalchemy import Connection
 
 from triage.actions.history import Edit, reversible
 from triage.actions.wording import counted, listed
-from triage.addresses import Patterns, address_of
+from triage.addresses import Patterns, address_of, list_of
 from triage.engine.categories.snapshot import NONE
 from triage.engine.core import Engine
 from triage.errors import TriageError
+from triage.message import Message
 from triage.store import messages
 from triage.store.bulk import SomeIds
 from triage.store.categories import categories, filing, rows
@@ -132,6 +133,11 @@ def set_rules(engine: Engine, senders: Iterable[str], category_id: int | None) -
         return f"Always {name} from {whom}" if name else f"Removed the rule for {whom}"
 
     return _edit(engine, write)
+
+
+def list_patterns(message: Message) -> list[str]:
+    """Return the pattern for a rule about a mail's list, if it came through one."""
+    return [f"list:{list_id}"] if (list_id := list_of(message)) else []
 
 
 def _existing(connection: Connection, category_id: int) -> Category:

@@ -1,7 +1,7 @@
 """A message's category as the keys of its record, whether it is stored or only being classified."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -59,4 +59,5 @@ class Guesser:
         return CategoryKeys(tagged, likely.name, probability) if likely else CategoryKeys(tagged)
 
     def _fit(self, kind: Kind) -> Trained | None:
-        return self._engine.with_features(lambda table, feature_cache: training.fit(kind, table, feature_cache))
+        fitted = self._engine.with_features(partial(training.fit, kind))
+        return fitted[0] if fitted else None

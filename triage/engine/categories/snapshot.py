@@ -13,6 +13,7 @@ from triage.engine.label_table import LabelTable
 from triage.errors import TriageError
 from triage.model.arrays import Bools, Ints
 from triage.model.categories.classifier import LIKELY, NO_CATEGORY, SURE, Guesses
+from triage.store.bulk import Ids, SomeIds
 
 # Beside the categories' own names, for those that await a category and for all that have none.
 UNSORTED, NONE = "unsorted", "none"
@@ -111,6 +112,14 @@ class CategorySnapshot:
             raise TriageError(f"There is no category “{name}”.")
         return self.members(category.id)
 
+    def members_like(self, text: str) -> Bools:
+        """The same for a search, where part of a name will do."""
+        if text.casefold() in (UNSORTED, NONE) or self.table.categories.named(text):
+            return self.members_named(text)
+        return np.isin(
+            self.sorted_into, [one.id for one in self.by_id.values() if text.casefold() in one.name.casefold()]
+        )
+
     def status_of(self, message_id: int) -> CategoryStatus | None:
         """Return None for a message that is gone, and for all while there are no categories."""
         if not self.by_id or (row := self.table.row(message_id)) is None:
@@ -121,6 +130,12 @@ class CategorySnapshot:
         )
         probability = float(self.guesses.probabilities[row]) if likely else None
         return CategoryStatus(filed, likely, probability, sorted_into, self._basis(row))
+
+    def moved_since(self, earlier: "CategorySnapshot", except_ids: SomeIds) -> Ids:
+        """Return the messages that are now sorted elsewhere."""
+        here, there = self.table.shared_rows(earlier.table)
+        moved = here[self.sorted_into[here] != earlier.sorted_into[there]]
+        return np.setdiff1d(self.table.ids[moved], np.asarray(except_ids, np.int64))
 
     def _basis(self, row: int) -> Basis:
         categories, guesses = self.table.categories, self.guesses

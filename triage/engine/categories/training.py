@@ -18,10 +18,12 @@ class CategoryResult:
     """The outcome of one training. Its rows are those of the table that it was made from."""
 
     models: dict[Kind, Trained]  # for the kinds that have examples of two categories
+    examples: dict[Kind, Ints]  # the rows that each was trained on
     guesses: Guesses
 
 
-def fit(kind: Kind, table: LabelTable, feature_cache: FeatureCache) -> Trained | None:
+def fit(kind: Kind, table: LabelTable, feature_cache: FeatureCache) -> tuple[Trained, Ints] | None:
+    """Return the model and the rows of its examples, if there are enough."""
     categories, of_kind = table.categories, table.of_kind(kind)
     rows: Ints = np.flatnonzero(of_kind & (categories.filed != 0))
     if not can_train(categories.filed[rows]):
@@ -30,14 +32,15 @@ def fit(kind: Kind, table: LabelTable, feature_cache: FeatureCache) -> Trained |
     rows = rows[np.lexsort((keys[rows], -table.catalog.timestamps[rows], ~categories.is_filed_by_user[rows]))]
     rows, examples = feature_cache.take(kind, rows[examples_among(categories.filed[rows], keys[rows])])
     _, unfiled = feature_cache.take(kind, feature_cache.distinct(of_kind & (categories.filed == 0))[:UNFILED_WANTED])
-    return train(examples, categories.filed[rows], unfiled)
+    return train(examples, categories.filed[rows], unfiled), rows
 
 
 def train_all(table: LabelTable, feature_cache: FeatureCache) -> CategoryResult | None:
     """Return None while no kind of message has examples of two categories."""
     kinds = table.kinds if table.categories.categories else []
-    if not (models := {kind: model for kind in kinds if (model := fit(kind, table, feature_cache))}):
+    if not (fitted := {kind: found for kind in kinds if (found := fit(kind, table, feature_cache))}):
         return None
+    models = {kind: model for kind, (model, _) in fitted.items()}
     guesses = Guesses.blank(len(table.ids))
 
     def guess(rows: Ints, features: Features) -> None:
@@ -45,7 +48,7 @@ def train_all(table: LabelTable, feature_cache: FeatureCache) -> CategoryResult 
 
     for kind in models:
         feature_cache.each(kind, guess)
-    return CategoryResult(models, guesses)
+    return CategoryResult(models, {kind: rows for kind, (_, rows) in fitted.items()}, guesses)
 
 
 def trains_like(table: LabelTable, other: LabelTable) -> bool:

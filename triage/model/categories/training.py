@@ -19,9 +19,8 @@ _POOLING = 5  # a class of this many examples is judged half by its own, and hal
 
 class Trained(NamedTuple):
     classifier: Classifier
-    # Some of the examples, each judged without its own category.
-    left_out_categories: Ints
-    left_out_guesses: Guesses
+    left_out: Ints  # some of the examples
+    left_out_guesses: Guesses  # for each of those, as if it had not been filed
 
 
 def can_train(categories: Ints) -> bool:
@@ -38,7 +37,7 @@ def train(examples: Features, categories: Ints, unfiled: Features | None = None)
     evidence = calibration.evidence(scores)
     usual = _usual_evidence(evidence, classes[rows], _USUAL_GROUP_SCORE * calibration.slopes.sum())
     classifier = Classifier(known, counts.weights(), calibration, usual)
-    return Trained(classifier, categories[rows], classifier.decide(evidence + calibration.baselines))
+    return Trained(classifier, rows, classifier.decide(evidence + calibration.baselines))
 
 
 def examples_among(categories: Ints, copy_keys: Ints) -> Ints:

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from triage.actions.categories.importing import MOST_CATEGORIES, Filing
 from triage.actions.wording import counted, listed
 from triage.ui import phrases
-from triage.ui.widgets.basic import STRETCH, Text, column, row
+from triage.ui.categories import chips
+from triage.ui.widgets.basic import STRETCH, Text, column, panel, row
 
-_NAMED, _ROWS_SHOWN = 3, 5
+_NAMED, _ROWS_SHOWN, _LONGEST_NAME = 3, 10, 40
 
 
 class ImportOffer(QWidget):
@@ -19,14 +19,12 @@ class ImportOffer(QWidget):
 
     def __init__(self, category_names: Iterable[str]) -> None:
         super().__init__()
-        self._unticked: set[str] = set()
         self.use_tags = QCheckBox("Make &categories of your own folders and labels")
         self._examples = Text(role="quiet")
-        self.tags = QListWidget()
-        self.tags.setAccessibleName("Folders and labels")
-        self.tags.setProperty("role", "framed")
-        self.tags.itemChanged.connect(self._tick)
-        self.use_tags.toggled.connect(self._arrange)
+        self.tags: dict[str, QCheckBox] = {}
+        self._boxes = column(spacing=4)
+        self._tag_list = panel(self._boxes)
+        self.use_tags.toggled.connect(self._make_room)
         self._all_under, self.category = Text("File them all under", wrap=False), QComboBox()
         self.category.setAccessibleName("File them all under")
         self.category.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -34,37 +32,46 @@ class ImportOffer(QWidget):
         self.category.addItem("No one category")
         for name in category_names:
             self.category.addItem(phrases.visible(name), name)
-        indented = column(self._examples, self.tags, margins=(24, 0, 0, 0))
+        indented = column(self._examples, self._tag_list, margins=(24, 0, 0, 0))
         self.setLayout(column(self.use_tags, indented, row(self._all_under, self.category, STRETCH), spacing=4))
         self._arrange()
 
     def show_tags(self, counts: Counter[str]) -> None:
         """Take the folders and labels found so far, with how many messages have each."""
-        self.tags.clear()
+        unticked = self._unticked()
+        for box in self.tags.values():
+            box.hide()
+            box.deleteLater()
+        self.tags = {}
         for tag, count in counts.most_common(MOST_CATEGORIES):
-            item = QListWidgetItem(f"{phrases.visible(tag[:200])}  ·  {counted(count, 'message')}")
-            item.setData(Qt.ItemDataRole.UserRole, tag)
-            item.setCheckState(Qt.CheckState.Unchecked if tag in self._unticked else Qt.CheckState.Checked)
-            self.tags.addItem(item)
-        names = [phrases.visible(tag[:40]) for tag, _ in counts.most_common(_NAMED)]
+            name = phrases.visible(chips.shortened(tag, _LONGEST_NAME)).replace("&", "&&")
+            self.tags[tag] = box = QCheckBox(f"{name}  ·  {counted(count, 'message')}")
+            box.setChecked(tag not in unticked)
+            self._boxes.addWidget(box)
+        names = [phrases.visible(chips.shortened(tag, _LONGEST_NAME)) for tag, _ in counts.most_common(_NAMED)]
         self._examples.setText(listed([*names, f"{len(counts) - _NAMED:,} more"] if len(counts) > _NAMED else names))
-        self.tags.setFixedHeight(min(len(counts), _ROWS_SHOWN) * self.tags.sizeHintForRow(0) + 8)
         self._arrange()
 
     def filing(self) -> Filing:
-        if self.tags.count() and self.use_tags.isChecked():
-            return Filing(use_tags=True, except_tags=frozenset(self._unticked))
+        if self.tags and self.use_tags.isChecked():
+            return Filing(use_tags=True, except_tags=self._unticked())
         return Filing(self.category.currentData())
 
-    def _tick(self, item: QListWidgetItem) -> None:
-        tag = item.data(Qt.ItemDataRole.UserRole)
-        self._unticked = self._unticked - {tag} | ({tag} if item.checkState() is Qt.CheckState.Unchecked else set())
+    def _unticked(self) -> frozenset[str]:
+        return frozenset(tag for tag, box in self.tags.items() if not box.isChecked())
+
+    def _make_room(self, uses_tags: bool) -> None:
+        self._arrange()
+        if uses_tags:
+            window, line = self.window(), self.fontMetrics().height()
+            wanted = max(window.height(), (18 + 3 * min(len(self.tags), _ROWS_SHOWN) // 2) * line)
+            window.resize(window.width(), min(wanted, self.screen().availableGeometry().height()))
 
     def _arrange(self) -> None:
-        has_tags, has_categories = self.tags.count() > 0, self.category.count() > 1
+        has_tags, has_categories = bool(self.tags), self.category.count() > 1
         uses_tags = has_tags and self.use_tags.isChecked()
         self.use_tags.setHidden(not has_tags)
         self._examples.setHidden(uses_tags or not has_tags)
-        self.tags.setHidden(not uses_tags)
+        self._tag_list.setHidden(not uses_tags)
         for widget in (self._all_under, self.category):
             widget.setHidden(uses_tags or not has_categories)
