@@ -49,6 +49,7 @@ class Query(NamedTuple):
     order: Order = Order.IMPORTED
     descending: bool = False
     pinned: Ids | None = None  # messages that stay listed even if they have left the view
+    category_id: int | None = None  # 0 for the unsorted
 
 
 def in_view(snapshot: Snapshot, view: View) -> Bools:
@@ -86,6 +87,8 @@ class Browser:
         wanted = in_view(snapshot, query.view) & self._searcher.matching(snapshot, query.search)
         if query.source_id is not None:
             wanted &= self._from_source(table, query.source_id)
+        if query.category_id is not None:
+            wanted &= snapshot.categories.members(query.category_id)
         if query.among is not None:
             wanted &= table.mask(query.among)
         if query.pinned is not None:

@@ -7,12 +7,14 @@ import numpy as np
 from triage import formats
 from triage.actions import browsing
 from triage.actions.browsing import Listing
+from triage.actions.categories.explaining import ExplainedCategory, explain_category
 from triage.actions.classifying import Classifier
 from triage.actions.reasons import Reasons, reasons_for, sentence
 from triage.actions.unsubscribing import unsubscribe_address
 from triage.addresses import address_of
 from triage.engine import search_index
 from triage.engine.batches import as_imported
+from triage.engine.categories.snapshot import CategoryStatus
 from triage.engine.core import Engine
 from triage.engine.label_table import LABEL_OF, LabelTable
 from triage.engine.snapshot import MessageStatus, Snapshot
@@ -40,6 +42,8 @@ class ExplainedMessage(NamedTuple):
     explanation: Explanation | None = None  # None until the first scores are in
     reasons: Reasons | None = None  # the same sum, in phrases
     leave_one_out: tuple[Explanation, Reasons] | None = None  # if its label looks wrong: by the other labels alone
+    category_status: CategoryStatus | None = None  # None while there are no categories
+    category: ExplainedCategory | None = None
 
     @property
     def shows_leave_one_out(self) -> bool:
@@ -104,6 +108,10 @@ def explain_stored(engine: Engine, snapshot: Snapshot, message_id: int) -> Expla
         return None
     message, trained = as_imported(stored.message), snapshot.trained
     about = ExplainedMessage(message_id, message, status, snapshot.table.still_needed(message.kind))
+    about = about._replace(
+        category_status=snapshot.categories.status_of(message_id),
+        category=explain_category(snapshot.categories, message_id, message),
+    )
     if not trained or (row := trained.table.row(message_id)) is None:
         return about
     model = trained.models[message.kind]

@@ -14,6 +14,7 @@ class Operator(StrEnum):
     AFTER = "after"
     IN = "in"
     IS = "is"
+    CATEGORY = "category"
 
 
 STATES = ("spam", "ham", "unsure", "labelled", "new", "sms", "mail")
@@ -23,6 +24,7 @@ HINTS = {
     "after:": "from a date on, such as 2024/03/01",
     "before:": "up to a date, such as 2024/03",
     "in:": "a folder or a source",
+    "category:": "one of your categories, or unsorted",
     **{f"is:{state}": "" for state in STATES},
 }
 _OTHER_SPELLINGS = {"labeled": "labelled", "email": "mail", "junk": "spam"}

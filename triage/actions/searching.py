@@ -36,6 +36,8 @@ class Searcher:
         table = snapshot.table
         if term.operator is Operator.IS:
             return _in_state(snapshot, term.value)
+        if term.operator is Operator.CATEGORY:
+            return snapshot.categories.members_like(term.value.strip('"'))
         if term.operator in (Operator.BEFORE, Operator.AFTER):
             times = table.catalog.timestamps
             is_later: Bools = times >= (start_of(term.value) or 0)

@@ -15,6 +15,7 @@ class Destination:
     key: str = ""
     view: View | None = None
     source_id: int | None = None
+    category_id: int | None = None  # 0 for the unsorted
     # The rest may change while it stays the same destination.
     members: Callable[[], Ids] | None = field(default=None, compare=False)  # narrows the view
     is_ranked: bool = field(default=False, compare=False)  # its members come best first, whatever the chosen order

@@ -72,6 +72,9 @@ class Actions:
         for action in self.message_menu.actions():
             action.setAutoRepeat(action in (self.skip, self.back))  # a held key must not label a whole list
 
+        self._start("&Categories")
+        self.category_menu = self.menus[-1]  # filled by ui/categories
+
         self._start("&View")
         self.destinations = {one: self._add(one.name, one.key) for one in destinations.FIXED}
         self.next_step = self._add("Next step of Clean up", "Ctrl+Return", "Ctrl+Enter")

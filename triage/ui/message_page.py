@@ -20,6 +20,9 @@ class MessagePage(Page):
         """Go to the next message, after this label was given or none."""
         raise NotImplementedError
 
+    def filed(self) -> None:
+        """The targets have been given a category."""
+
     def go_back(self) -> None:
         raise NotImplementedError
 

@@ -13,7 +13,8 @@ from triage.actions.browsing import Ids, View
 from triage.actions.history import Edit, History
 from triage.actions.housekeeping import Source
 from triage.actions.review import review_session
-from triage.actions.review.review_session import Questions, ReviewSession
+from triage.actions.review.question_queue import Questions
+from triage.actions.review.review_session import ReviewSession
 from triage.actions.wording import counted
 from triage.engine.core import Change, Engine
 from triage.engine.refresher import Refresher
@@ -36,6 +37,8 @@ class Session(QObject):
     changed = Signal()
     sources_changed = Signal()
     asking = Signal()  # Review has moved on, or has new questions
+    edited = Signal(object, str, object)  # an edit made, undone or redone; what was said of it; the snapshot before
+    undone = Signal(object)
     learning = Signal(bool)
     notice = Signal(object)
     failed = Signal(str)
@@ -137,17 +140,20 @@ class Session(QObject):
             if edit.changed & _AFFECTS_VERDICTS:
                 self._before_edits = self._before_edits or self.snapshot
                 self._edits.append((said, edit.ids))
-            self._can_undo = can_undo
+            self._can_undo, before = can_undo, self.snapshot
             self._adopt(snapshot, counts)
             then(edit)
             self.notice.emit(Notice(said, can_undo=can_undo))
+            self.edited.emit(edit, said, before)
             self.refresh()
 
         self._writes.run(write, lambda finish: finish())
 
     def _take_back(self, edit: Edit) -> None:
-        self.review_session.take_back(edit.ids)
-        self.asking.emit()
+        if Change.LABELS in edit.changed:
+            self.review_session.take_back(edit.ids)
+            self.asking.emit()
+        self.undone.emit(edit)
 
     def _publish(self, snapshot: Snapshot) -> None:
         """Called on the refresher's threads."""

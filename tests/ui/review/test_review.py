@@ -21,7 +21,7 @@ def test_answer_skip_back_and_undo(user):
     user.press("B")
     assert asked(user) == second
     user.press("U")
-    assert (asked(user), user.status_of(first).label, user.window.review.given.text()) == (first, None, "0")
+    assert (asked(user), user.status_of(first).label, user.window.review.strip.given.text()) == (first, None, "0")
 
 
 def test_the_next_question_is_there_before_the_retraining(user):
@@ -55,9 +55,9 @@ def test_from_nothing_to_sorted_and_told_to_stop(engine, launch, tmp_path):
             break
         user.press(truth[asked(user) - 1][0][0].upper())
     assert "You can stop here" in review.advice.text()
-    assert int(review.given.text()) >= 10
-    assert review.unsure.text() == str(user.session.counts[View.UNSURE])
-    right, recent = map(int, review.right.text().split(" of "))
+    assert int(review.strip.given.text()) >= 10
+    assert review.strip.unsure.text() == str(user.session.counts[View.UNSURE])
+    right, recent = map(int, review.strip.right.text().split(" of "))
     assert recent / 2 < right <= recent
     assert user.session.snapshot.sorted_as.tolist() == [1 if label == "spam" else -1 for label, _, _ in truth]
 

@@ -1,112 +1,43 @@
-"""One run of Review: what has been asked, what comes next, and whether asking still pays."""
-
-from typing import NamedTuple
+"""Review for spam and ham: what to ask, and whether asking still pays."""
 
 import numpy as np
 
 from triage.actions import visits
 from triage.actions.review import questions
+from triage.actions.review.question_queue import QUEUED, RECENT, QuestionQueue, Questions, with_sketches
 from triage.engine.snapshot import Snapshot
 from triage.message import Label
-from triage.model import minhash
 from triage.store.bulk import Ids, SomeIds
-from triage.store.messages import Catalog
 
-RECENT = 30
-_QUEUED, _FEWEST_OF_EACH = 12, 10
+_FEWEST_OF_EACH = 10
 _OFTEN_RIGHT, _FEW_UNSURE, _FEW_OTHERS_SETTLED = 0.9, 0.02, 0.5
-
-Questions = dict[int, minhash.Sketches]  # by id, the best first
-
-
-class Answer(NamedTuple):
-    guessed_right: bool | None  # None when the filter had no guess
-    unsure_before: int
 
 
 def upcoming(snapshot: Snapshot, skipped: SomeIds) -> Questions:
     if (trained := snapshot.trained) is None:
         return {}
-    ids = questions.next_questions(trained, _QUEUED, skipped, preferred=new_and_unsure(snapshot))
-    return dict(zip(ids.tolist(), trained.feature_cache.sketches(trained.table.rows(ids)), strict=True))
+    ids = questions.next_questions(trained, QUEUED, skipped, preferred=new_and_unsure(snapshot))
+    return with_sketches(trained, ids)
 
 
 def new_and_unsure(snapshot: Snapshot) -> Ids:
     return snapshot.table.ids.compress(visits.is_new(snapshot.table) & (snapshot.sorted_as == 0))
 
 
-def unsure_count(snapshot: Snapshot) -> int:
-    return int(np.count_nonzero(snapshot.sorted_as == 0))
+class ReviewSession(QuestionQueue):
+    def is_open(self, message_id: int, snapshot: Snapshot) -> bool:
+        return bool((status := snapshot.status_of(message_id)) and not status.label)
 
-
-class ReviewSession:
-    """Queues a few questions, so that the next is there before the retraining has finished."""
-
-    def __init__(self) -> None:
-        self.current: int | None = None
-        self.skipped: list[int] = []
-        self.answers: dict[int, Answer] = {}
-        self.first_unsure = 0
-        self._history: list[int] = []
-        self._forward: list[int] = []  # questions left by going back
-        self._questions: Questions = {}
-        self._catalog: Catalog | None = None
-        self._last_sketch = np.zeros(minhash.SKETCH_SIZE, np.uint8)
-
-    def refill(self, questions: Questions, snapshot: Snapshot) -> None:
-        self._questions = questions
-        self._forget_removed(snapshot)
-        self.first_unsure = max(self.first_unsure, unsure_count(snapshot))
-        if self.current is None:
-            self._advance(snapshot)
-
-    def resume(self, snapshot: Snapshot) -> None:
-        """Start from the best question again, skipped ones included, since labels may have changed meanwhile."""
-        self.current, self._forward, self.skipped = None, [], []
-        self._forget_removed(snapshot)
-        self._advance(snapshot)
-
-    def waiting(self, snapshot: Snapshot) -> list[int]:
-        """List the queued questions. A near-copy of the last one goes to the back."""
-        passed = {self.current, *list(self.answers)[-_QUEUED:], *self.skipped}  # recent answers may not be saved yet
-        open_ids = [n for n in self._questions if n not in passed and (now := snapshot.status_of(n)) and not now.label]
-        return sorted(open_ids, key=lambda n: bool(minhash.similarity(self._questions[n], self._last_sketch) >= 0.5))
+    def unsure_count(self, snapshot: Snapshot) -> int:
+        return int(np.count_nonzero(snapshot.sorted_as == 0))
 
     def answer(self, label: Label, snapshot: Snapshot) -> None:
         if self.current is not None and (status := snapshot.status_of(self.current)):
-            right = (status.log_odds > 0) == (label is Label.SPAM) if status.log_odds else None
-            self.answers.setdefault(self.current, Answer(right, unsure_count(snapshot)))
-            self._advance(snapshot)
-
-    def skip(self, snapshot: Snapshot) -> None:
-        if self.current is not None:
-            self.skipped.append(self.current)
-            self._advance(snapshot)
-
-    @property
-    def can_go_back(self) -> bool:
-        return bool(self._history)
-
-    def go_back(self) -> None:
-        if self._history:
-            self._forward += [] if self.current is None else [self.current]
-            self.current = self._history.pop()
-
-    def take_back(self, ids: SomeIds) -> None:
-        """Forget the answers that were undone, and ask the last of them again."""
-        undone = np.intersect1d(list(self.answers), ids).tolist()
-        for message_id in undone:
-            del self.answers[message_id]
-        while self.current not in undone and any(message_id in self._history for message_id in undone):
-            self.go_back()
-
-    def recent_guesses(self) -> list[bool]:
-        guesses = [answer.guessed_right for answer in self.answers.values() if answer.guessed_right is not None]
-        return guesses[-RECENT:]
+            self.record((status.log_odds > 0) == (label is Label.SPAM) if status.log_odds else None, snapshot)
 
     def has_stopped_paying(self, snapshot: Snapshot) -> bool:
         """True when few messages are unsure, and recent answers either confirmed its guesses or settled few others."""
-        guesses, unsure, table = self.recent_guesses(), unsure_count(snapshot), snapshot.table
+        guesses, unsure, table = self.recent_guesses(), self.unsure_count(snapshot), snapshot.table
         # With few labels, an empty unsure pile may only mean that the filter has yet to meet the spam.
         if not unsure and all(min(table.label_counts(kind)) >= _FEWEST_OF_EACH for kind in table.kinds):
             return True
@@ -114,19 +45,3 @@ class ReviewSession:
             return False
         others_settled = (list(self.answers.values())[-RECENT].unsure_before - unsure) / RECENT - 1
         return sum(guesses) / RECENT >= _OFTEN_RIGHT or others_settled < _FEW_OTHERS_SETTLED
-
-    def _forget_removed(self, snapshot: Snapshot) -> None:
-        """Start afresh if a source has been removed, since the figures so far counted its messages."""
-        table = snapshot.table
-        if table.catalog is not self._catalog:
-            if self._catalog and len(table.rows(self._catalog.ids)) < len(self._catalog.ids):
-                self.current, self.first_unsure = None, 0
-                self.answers, self.skipped, self._history, self._forward = {}, [], [], []
-            self._catalog = table.catalog
-
-    def _advance(self, snapshot: Snapshot) -> None:
-        following = self._forward.pop() if self._forward else next(iter(self.waiting(snapshot)), None)
-        self._history += [] if self.current is None else [self.current]
-        self.current = following
-        if following in self._questions:
-            self._last_sketch = self._questions[following]

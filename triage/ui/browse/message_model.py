@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Qt
 
 from triage.actions import browsing
 from triage.actions.browsing import Listing
+from triage.engine.categories.snapshot import CategoryStatus
 from triage.engine.snapshot import MessageStatus
 from triage.errors import TriageError
 from triage.ui import phrases
@@ -45,8 +46,12 @@ class MessageModel(IdModel):
         status = self._session.snapshot.status_of(message_id)
         return (listing, status) if listing and status else None
 
+    def category(self, row: int) -> CategoryStatus | None:
+        return self._session.snapshot.categories.status_of(int(self.ids[row]))
+
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role == Qt.ItemDataRole.AccessibleTextRole and index.isValid() and (entry := self.entry(index.row())):
             listing, status = entry
-            return ", ".join(filter(None, (phrases.headline(status), listing.sender, phrases.gist(listing))))
+            category = (found := self.category(index.row())) and found.sorted_into and found.sorted_into.name
+            return ", ".join(filter(None, (phrases.headline(status), category, listing.sender, phrases.gist(listing))))
         return None

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from triage.ui import phrases, theme
 from triage.ui.browse.message_model import MessageModel
+from triage.ui.categories.chips import paint_chip
 from triage.ui.widgets import icons, painting
 from triage.ui.widgets.id_list import text_lines
 from triage.ui.widgets.painting import Index
@@ -37,6 +38,7 @@ class MessagePainter(QStyledItemDelegate):
             taken += line - 2
             icons.paint(painter, "labelled", colour, QRect(top.right() - taken, top.top() + 3, line - 5, line - 5))
         top.adjust(0, 0, -taken - 8, 0)
+        top.adjust(0, 0, -paint_chip(painter, top, self._rows.category(index.row())), 0)
         if not is_narrow:
             date = phrases.short_date(listing.date)
             bottom.adjust(0, 0, -painting.write(painter, bottom, date, colours.quiet, small, painting.RIGHT) - 8, 0)

@@ -129,6 +129,7 @@ class BrowsePage(ReaderPage):
             button.setHidden(view is not View.SUSPECTS)
         self._sort_button.setHidden(view is View.SUSPECTS or destination.is_ranked)
         self.reader.checks_labels = view is View.SUSPECTS
+        self.reader.why.prefer_category(destination.category_id is not None)
         self._ask()
 
     def targets(self) -> Ids:
@@ -136,6 +137,10 @@ class BrowsePage(ReaderPage):
 
     def move_on(self, given: Label | None) -> None:
         if not self.list.go_to_next() and given:  # nothing follows, so let it leave the view
+            self._unpinned = self.targets()
+
+    def filed(self) -> None:
+        if not self.list.go_to_next():
             self._unpinned = self.targets()
 
     def select_all(self) -> None:
@@ -162,7 +167,8 @@ class BrowsePage(ReaderPage):
         destination = self._destination
         order, descending = (Order.GIVEN, False) if destination.is_ranked else _ORDERS[self._order_name()]
         view, search = destination.view or View.ALL, self.search.text()
-        self.query, self._is_new_query = Query(view, destination.source_id, None, search, order, descending), True
+        self.query = Query(view, destination.source_id, None, search, order, descending, None, destination.category_id)
+        self._is_new_query = True
         self.refresh()
         self._slow.start()
 
@@ -201,7 +207,8 @@ class BrowsePage(ReaderPage):
             self.empty.say("Nothing found", f"No message in {self.title} matches this search.")
         else:
             title, detail = self._destination.when_empty
-            self.empty.say(title, self._session.snapshot.still_needed() or detail)
+            needed = query.category_id is None and self._session.snapshot.still_needed()
+            self.empty.say(title, needed or detail)
 
     def _follows_top(self) -> bool:
         """Until the user moves, an import that is filling the list keeps it at its top."""
@@ -230,5 +237,6 @@ class BrowsePage(ReaderPage):
         self._ask()
 
     def _offer_commands(self, point: QPoint) -> None:
-        commands = [*self._actions.message_menu.actions(), self._actions.export_selection]
+        actions = self._actions
+        commands = [*actions.message_menu.actions(), actions.category_menu.menuAction(), actions.export_selection]
         popup_menu(self, commands, self.list.viewport().mapToGlobal(point))

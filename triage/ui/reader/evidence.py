@@ -27,6 +27,7 @@ class Evidence(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._reasons: Reasons | None = None
+        self._colours: tuple[str, str] | None = None
         self.lead, self.note, self.warning = Text(role="strong"), Text(role="note"), Text(role="warning")
         self.total, self.deciding = Text(role="quiet"), Text(role="quiet")
         self.headings = {1: Line(role="quiet"), -1: Line(role="quiet")}
@@ -41,16 +42,21 @@ class Evidence(QScrollArea):
         self.setWidget(panel(self._layout))
 
     def show_explained(self, about: ExplainedMessage, *, is_new: bool) -> None:
-        self._reasons = reasons = about.reasons
-        self.note.say(about.note)
-        self.lead.say(phrases.visible(about.lead))
+        if is_new:
+            self.deciding.say(None)
+        self.warning.say(phrases.visible(about.link_warning))
+        self.show_reasons(about.reasons, about.note, about.lead)
+
+    def show_reasons(
+        self, reasons: Reasons | None, note: str | None, lead: str, colours: tuple[str, str] | None = None
+    ) -> None:
+        self._reasons, self._colours = reasons, colours
+        self.note.say(note)
+        self.lead.say(phrases.visible(lead))
         self.total.say(None)
         if reasons and reasons.named:
             parts = f"Other words {signed(reasons.other)} · baseline {signed(reasons.baseline)}"
             self.total.say(f"{parts} · total {signed(reasons.log_odds)}")
-        if is_new:
-            self.deciding.say(None)
-        self.warning.say(phrases.visible(about.link_warning))
         self._fit()
 
     def show_details(self, details: MessageDetails) -> None:
@@ -84,7 +90,7 @@ class Evidence(QScrollArea):
             share = rows // 3 if is_stacked and sign != winner else rows
             shown = _bars(reasons.toward(sign), abs(reasons.named[0].weight), min(max(share, _FEWEST_ROWS), _MOST_ROWS))
             rows -= len(shown) * is_stacked
-            self.bars[sign].show_bars(shown)
+            self.bars[sign].show_bars([bar._replace(colour=self._colours and self._colours[sign < 0]) for bar in shown])
             self.headings[sign].say(
                 f"{'Toward' if shown else 'Little toward'} {phrases.visible(reasons.side_of(sign))}"
             )

@@ -7,8 +7,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from triage.actions import explaining
+from triage.actions.categories.explaining import headline as category_headline
 from triage.actions.explaining import ExplainedMessage, MessageDetails, WordReport
+from triage.engine.snapshot import Snapshot
 from triage.ui import phrases, theme
+from triage.ui.categories import chips
 from triage.ui.reader.highlighted_text import HighlightedText
 from triage.ui.reader.why_panel import WhyPanel
 from triage.ui.reader.word_inspector import WordInspector
@@ -30,7 +33,7 @@ class Reader(QWidget):
         self._loading, self._details_worker, self._inspecting = session.worker(), session.worker(), session.worker()
         self._wanted: int | None = None
         self._likely_next: int | None = None
-        self._loaded: dict[int, tuple[ExplainedMessage, object]] = {}  # each with the revision of its scores
+        self._loaded: dict[int, tuple[ExplainedMessage, object]] = {}  # each with the revision of its models
         self._details_postponed = False
         self._load_soon = session.timer(0, self._load_missing)  # after what is already loaded has been painted
         self._load_details_soon = session.timer(_DETAILS_DELAY_MILLISECONDS, self._load_details)
@@ -54,8 +57,11 @@ class Reader(QWidget):
         self.why.tabBarClicked.connect(self._unfold)
         self.text.word_clicked.connect(self._inspect)
         self.why.evidence.word_chosen.connect(self._inspect)
+        self.why.category.word_chosen.connect(self._inspect)
+        self.why.currentChanged.connect(self._show_again)
         self.why.message_chosen.connect(lambda message_id: self.messages_chosen.emit([message_id], "A similar message"))
         session.changed.connect(self._catch_up)
+        theme.current.changed.connect(self._show_again)
         theme.current.changed.connect(self._share_room)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -97,12 +103,26 @@ class Reader(QWidget):
         if is_new:
             self.details = None
         if is_new or (earlier and earlier.reasons is not explained.reasons):
-            self.text.show_message(explained.message, explained.reasons)
+            self._show_text(explained)
             self._details_postponed = False
             self._load_details_soon.start(_DETAILS_DELAY_MILLISECONDS)
         self.why.show_explained(explained, is_new=is_new)
         self._show_status()
         self.shown.emit()
+
+    def _show_text(self, explained: ExplainedMessage) -> None:
+        if not self.why.shows_category:
+            self.text.show_message(explained.message, explained.reasons)
+        elif about := explained.category:
+            self.text.show_message(explained.message, about.reasons, chips.tints(about))
+        else:
+            self.text.show_message(explained.message, None)
+
+    def _show_again(self) -> None:
+        if self.explained:
+            self._show_text(self.explained)
+            self.why.show_explained(self.explained, is_new=False)
+            self._show_status()
 
     def _catch_up(self) -> None:
         """Show what is loaded at once, and load what is missing or was explained by older scores."""
@@ -111,7 +131,9 @@ class Reader(QWidget):
         if wanted is None or (status := snapshot.status_of(wanted)) is None:
             return
         if wanted in self._loaded:
-            self.show_explained(self._loaded[wanted][0]._replace(status=status))
+            self.show_explained(
+                self._loaded[wanted][0]._replace(status=status, category_status=snapshot.categories.status_of(wanted))
+            )
         self._load_soon.start()
 
     def _load_missing(self) -> None:
@@ -120,14 +142,14 @@ class Reader(QWidget):
             return
         for message_id in filter(None, (self._wanted, self._likely_next)):
             loaded = self._loaded.get(message_id)
-            if (loaded is None or loaded[1] != snapshot.scores_revision) and snapshot.status_of(message_id):
+            if (loaded is None or loaded[1] != _models_revision(snapshot)) and snapshot.status_of(message_id):
                 self._load(message_id)
                 return
 
     def _load(self, message_id: int) -> None:
         def loaded(explained: ExplainedMessage | None) -> None:
             if explained:
-                self._loaded[message_id] = explained, snapshot.scores_revision
+                self._loaded[message_id] = explained, _models_revision(snapshot)
                 self._catch_up()
 
         snapshot = self._session.snapshot
@@ -144,17 +166,19 @@ class Reader(QWidget):
     def _show_status(self) -> None:
         if explained := self.explained:
             status, message = explained.status, explained.message
-            self.headline.colour = theme.current.colours.of(status.sorted_as)
-            full = phrases.headline(status)
-            self.headline.setText(
-                phrases.badge(status) if self.width() < _VERY_NARROW * self.fontMetrics().height() else full
-            )
+            headline = phrases.headline(status)
+            if self.width() < _VERY_NARROW * self.fontMetrics().height():
+                headline = phrases.badge(status)
+            colour, category = theme.current.colours.of(status.sorted_as), explained.category_status
+            other = category.sorted_into.name if category and category.sorted_into else None
+            if category and self.why.shows_category:
+                other = headline if status.label or status.has_support else None
+                headline, colour = phrases.visible(category_headline(category)), chips.colour_of(category.sorted_into)
+            self.headline.colour = colour
+            self.headline.setText(headline)
             self.headline.update()
-            details = (
-                phrases.KINDS[message.kind],
-                phrases.long_date(message.date) if message.date else None,
-                message.folder,
-            )
+            date = phrases.long_date(message.date) if message.date else None
+            details = dict.fromkeys((other, phrases.KINDS[message.kind], date, message.folder))
             self.subtitle.setText(phrases.visible(" · ".join(filter(None, details))))
 
     def _show_details(self, explained: ExplainedMessage, details: MessageDetails) -> None:
@@ -170,3 +194,7 @@ class Reader(QWidget):
         if self.explained:
             session, kind = self._session, self.explained.message.kind
             self._inspecting.run(partial(explaining.about_word, session.engine, session.snapshot, kind, word), show)
+
+
+def _models_revision(snapshot: Snapshot) -> object:
+    return snapshot.trained and (snapshot.scores_revision, snapshot.trained.table.revision.categories)

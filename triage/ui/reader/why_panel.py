@@ -8,6 +8,7 @@ from triage.actions.wording import counted
 from triage.formats import Link
 from triage.message import Label
 from triage.ui import phrases
+from triage.ui.categories.why_tab import CategoryTab
 from triage.ui.reader.evidence import MARGINS, Evidence
 from triage.ui.widgets.bar_list import Bar, BarList
 from triage.ui.widgets.basic import STRETCH, Text, column, scrolling
@@ -23,7 +24,8 @@ class WhyPanel(QTabWidget):
         super().__init__()
         self.setAccessibleName("About the verdict")
         self.tabBar().setAccessibleName("About the verdict")
-        self.evidence = Evidence()
+        self.evidence, self.category = Evidence(), CategoryTab()
+        self._prefers_category = False
         self.similar_note, self.similar = Text(role="quiet"), BarList("Similar labelled messages")
         self.similar.chosen.connect(self.message_chosen)
         self.contents_note, self.contents = Text(role="quiet"), BarList("Links and attachments")
@@ -32,9 +34,27 @@ class WhyPanel(QTabWidget):
         self.addTab(self.evidence, "Why")
         self.addTab(scrolling(column(self.similar_note, self.similar, STRETCH, margins=MARGINS), "Similar"), "Similar")
         self.addTab(scrolling(links, "Links"), "Links")
+        self.setTabVisible(self.addTab(self.category, "Category"), False)
+
+    @property
+    def shows_category(self) -> bool:
+        return self.currentWidget() is self.category
+
+    def prefer_category(self, prefers: bool) -> None:
+        """Open on the Category tab, once there is one, or else on Why."""
+        self._prefers_category = prefers
+        if prefers and self.isTabVisible(self.indexOf(self.category)):
+            self.setCurrentWidget(self.category)
+        elif self.shows_category:
+            self.setCurrentWidget(self.evidence)
 
     def show_explained(self, about: ExplainedMessage, *, is_new: bool) -> None:
         self.evidence.show_explained(about, is_new=is_new)
+        if self.isTabVisible(tab := self.indexOf(self.category)) != bool(about.category_status):
+            self.setTabVisible(tab, bool(about.category_status))
+            self.prefer_category(self._prefers_category)
+        if self.shows_category:
+            self.category.show_category(about)
         self.unsubscribe.show_address(about.unsubscribe_address)
         if is_new:
             self.similar.show_bars([])

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from triage.actions.browsing import Ids, View
 from triage.actions.review import review_session
@@ -11,6 +11,7 @@ from triage.ui import destinations
 from triage.ui.menus import Actions
 from triage.ui.message_page import ReaderPage
 from triage.ui.reader.reader import Reader
+from triage.ui.review.progress_strip import ProgressStrip
 from triage.ui.session import Session
 from triage.ui.widgets.basic import (
     STRETCH,
@@ -32,23 +33,11 @@ class ReviewPage(ReaderPage):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session, self._review_session = session, session.review_session
-        self.given, self.unsure, self.right = (Text(role="heading", wrap=False) for _ in range(3))
-        self._unsure_caption = Line(role="quiet")
-        self.sorted_share = QProgressBar(textVisible=False)
-        self.sorted_share.setAccessibleName("Share of messages sorted")
-        figures = row(spacing=10)
-        for figure, caption in (
-            (self.given, Line("labels given", "quiet")),
-            (self.unsure, self._unsure_caption),
-            (self.right, Line("recent guesses right", "quiet")),
-        ):
-            figures.addLayout(row(figure, caption, spacing=7))
-            figures.addStretch(1)
         self.advice = Text()
         self.clean_up = Button("Clean up", actions.destinations[destinations.CLEAN_UP].trigger, "primary", "clean")
         self.clean_up.setToolTip(destinations.CLEAN_UP.key)
         self._ending = panel(filling(row(self.advice, self.clean_up, margins=(12, 6, 6, 6)), self.advice), "note")
-        strip = panel(column(figures, self.sorted_share, self._ending, margins=(20, 10, 20, 12)), "strip")
+        self.strip = ProgressStrip("labels given", "unsure", self._ending)
 
         self.copies = Line(role="quiet")
         self.reader = Reader(
@@ -70,7 +59,7 @@ class ReviewPage(ReaderPage):
         )
         self._keys = panel(keys)
         self._keys.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # see resizeEvent
-        self.setLayout(column(strip, self._middle, rule(), self._keys, spacing=0))
+        self.setLayout(column(self.strip, self._middle, rule(), self._keys, spacing=0))
         self.first_focus = self.reader.text
         session.asking.connect(self._show_question)
         session.changed.connect(self._show_progress)
@@ -123,14 +112,9 @@ class ReviewPage(ReaderPage):
         self.targets_changed.emit()
 
     def _show_progress(self) -> None:
-        snapshot, counts, guesses = self._session.snapshot, self._session.counts, self._review_session.recent_guesses()
-        unsure, first = counts[View.UNSURE], self._review_session.first_unsure
-        self.given.setText(f"{np.count_nonzero(snapshot.table.is_user_label & (snapshot.table.labels != 0)):,}")
-        self.unsure.setText(f"{unsure:,}")
-        self._unsure_caption.setText(f"unsure, down from {first:,}" if unsure < first else "unsure")
-        self.right.setText(f"{sum(guesses)} of {len(guesses)}" if guesses else "–")
-        self.sorted_share.setRange(0, max(counts[View.ALL], 1))
-        self.sorted_share.setValue(counts[View.ALL] - unsure)
+        table, counts = self._session.snapshot.table, self._session.counts
+        given = int(np.count_nonzero(table.is_user_label & (table.labels != 0)))
+        self.strip.show_progress(given, counts[View.UNSURE], counts[View.ALL], self._review_session)
         advice = self._advice()
         self.advice.setText(advice)
         self._ending.setHidden(not advice)

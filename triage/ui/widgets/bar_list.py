@@ -20,6 +20,7 @@ class Bar(NamedTuple):
     share: float = 0  # of the longest bar; its sign chooses the colour
     value: object = None  # given to `chosen`, if the row can be opened
     is_minor: bool = False
+    colour: str | None = None  # in place of those of spam and ham
 
 
 class _Bars(QAbstractListModel):
@@ -54,7 +55,7 @@ class _Painter(QStyledItemDelegate):
             figures = max(option.fontMetrics.horizontalAdvance(one.figure) for one in self._bars.bars) + 14
             length = QRect(rect)
             length.setWidth(max(round((rect.width() - figures) * abs(bar.share)), 3))
-            painting.rounded(painter, length, theme.wash(colours.toward(bar.share), 0.2), 4)
+            painting.rounded(painter, length, theme.wash(bar.colour or colours.toward(bar.share), 0.2), 4)
         rect.adjust(7, 0, -7, 0)
         taken = painting.write(painter, rect, bar.figure, colours.quiet, font, painting.RIGHT)
         colour = colours.quiet if bar.is_minor else colours.text

@@ -21,8 +21,11 @@ def show_guide(window: QWidget) -> None:
 
 def show_shortcuts(window: QWidget, actions: Actions) -> None:
     """The sheet is read from the menus, so it cannot fall out of date."""
-    file, edit, message, view, about = actions.menus
-    sides = (column(*map(_section, menus), STRETCH, spacing=16) for menus in ((message, edit), (view, file, about)))
+    file, edit, message, categories, view, about = actions.menus
+    sides = (
+        column(*map(_section, menus), STRETCH, spacing=16)
+        for menus in ((message, categories), (edit, view, file, about))
+    )
     dialog = boxes.Dialog(window, "Keyboard shortcuts", 42, 26)
     dialog.setLayout(row(scrolling(row(*sides, spacing=30, margins=(24, 18, 24, 18)), "Keyboard shortcuts")))
     dialog.open()
@@ -43,6 +46,8 @@ def _section(menu: QMenu) -> QFormLayout:
     form = QFormLayout(horizontalSpacing=16, verticalSpacing=3)
     form.addRow(Text(menu.title().replace("&", ""), "heading"))
     for action in menu.actions():
-        if keys := [key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()]:
+        if action.isVisible() and (
+            keys := [key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()]
+        ):
             form.addRow(Text(action.iconText(), wrap=False), Text(" or ".join(keys), "strong", wrap=False))
     return form

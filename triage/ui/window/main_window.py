@@ -13,6 +13,7 @@ from triage.actions.browsing import Ids, View
 from triage.engine.core import Engine, default_path
 from triage.ui import destinations, theme
 from triage.ui.accounts.commands import AccountCommands
+from triage.ui.categories.feature import Categories
 from triage.ui.destinations import Destination
 from triage.ui.dialogs import boxes
 from triage.ui.dialogs.check_dialog import CheckDialog
@@ -54,6 +55,7 @@ class MainWindow(QMainWindow):
         self.accounts = AccountCommands(self, session, self.status)
         self._account_wiring = AccountWiring(self.accounts, actions, pages, self.sidebar)
         self._message_commands = MessageCommands(session, actions, lambda: pages.current)
+        self.categories = Categories(self, session, actions, pages, self.sidebar, jobs)
         self._check_dialog: CheckDialog | None = None
         self._lay_out()
         self._connect()
@@ -109,7 +111,14 @@ class MainWindow(QMainWindow):
             **{action: partial(self.go_to, destination) for destination, action in actions.destinations.items()},
         }.items():
             action.triggered.connect(lambda checked=False, command=command: command())
-        for chooser in (browse.reader, self.review.reader, self.pages.senders, self.insights, self.status):
+        for chooser in (
+            browse.reader,
+            self.review.reader,
+            self.categories.review.reader,
+            self.pages.senders,
+            self.insights,
+            self.status,
+        ):
             chooser.messages_chosen.connect(self.show_messages)
         self.pages.changed.connect(self._message_commands.enable)
         self.status.review_chosen.connect(partial(self.go_to, destinations.REVIEW))

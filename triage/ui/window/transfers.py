@@ -36,7 +36,8 @@ class Transfers(QObject):
 
     def offer_import(self, paths: Sequence[Path]) -> None:
         if paths:
-            dialog = ImportDialog(self._window, self._engine, self._previewing, paths)
+            names = [category.name for category in self._session.snapshot.categories.by_id.values()]
+            dialog = ImportDialog(self._window, self._engine, self._previewing, paths, names)
             dialog.requested.connect(self.start_import)
             dialog.open()
 
