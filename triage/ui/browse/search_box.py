@@ -48,7 +48,7 @@ class SearchBox(SearchField):
 
     def _follow_typing(self) -> None:
         word = self._last_word()
-        self._offer(word) if len(word) >= 2 and word not in HINTS else self.popup.hide()
+        self._offer(word) if len(word) >= 3 and word not in HINTS else self.popup.hide()
 
     def _offer(self, beginning: str) -> None:
         self.hints.setCompletionPrefix(beginning)
