@@ -1,6 +1,7 @@
 """Dates as mail, phones and spreadsheets write them."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
 from triage.message import in_assumed_zone
@@ -17,7 +18,24 @@ _MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "
 MONTHS = {name: f"{number:02}" for number, name in enumerate(_MONTH_NAMES, 1)}
 _STANDARD_MAIL_DATE = re.compile(
     rf" *(?:\w+, +)?(\d\d?) +({'|'.join(MONTHS)}) +([12]\d{{3}}) +(\d\d:\d\d(?::[0-5]\d)?) +"
-    r"(?:([+-][01]\d[0-5]\d)|GMT)(?: (?![AP]M)|$)"
+    r"(?:([+-][01]\d[0-5]\d)|GMT(?! [+-]))(?: (?![AP]M)|$)"
+)
+_MAIL_DATE_FAULTS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
+    (r"(:\d\d) \(([A-Z]{3,4})\)$", r"\1 \2"),  # a zone that is only in a comment
+    (r" ?\(.*?\)|^[^\W\d]+\.?,", ""),  # other comments, and the weekday in any language
+    (r"(?<=[a-z] )0?(1\d\d)(?= \d)", lambda year: str(1900 + int(year[1]))),  # years counted from 1900
+    (r" (\d\d?)\.(\d\d)\.(\d\d)(?= |$)", r" \1:\2:\3"),
+    (r"(:\d\d):60\b", r"\1:59"),  # a leap second
+    (r"\+-", "-"),
+    (r"(?:GMT|UTC) (?=[+-]\d)", ""),
+    (r"(:\d\d) (0\d[03]0)$", r"\1 +\2"),
+    (r"(:\d\d [+-])(\d{3})\b", r"\g<1>0\2"),
+    (r"(:\d\d [+-]\d{4}) [A-Z]{3,4}$", r"\1"),
+    (r"(?:W\.|Central) Europe(?:an)? (?:Standard )?Time", "CET"),
+    (r"(?:W\.|Central) Europe(?:an)? (?:Daylight|Summer) Time", "CEST"),
+    (r"(?:US )?(Eastern|Central|Mountain|Pacific) ([SD])\w+ Time", lambda zone: f"{zone[1][0]}{zone[2]}T"),
+    (r"(?<=\d) [A-Za-z. ]+ Time$| UT$", ""),  # the day is still worth having
+    (r"(?<=:\d\d )[a-z]{3,4}$", lambda zone: zone[0].upper()),
 )
 
 
@@ -62,15 +80,11 @@ def parse_mail_date(text: str) -> datetime | None:
 
 
 def _tidied(text: str) -> str:
-    """Mend what mail programs get wrong in a date: comments, odd zones, dots in the time, and a leap second."""
-    text = " ".join(re.sub(r"\(.*?\)|^[^\W\d]+\.?,", " ", text).split())
-    text = re.sub(r"\b([A-Z])[a-z]+ ([SD])(?:tandard|aylight) Time", r"\1\2T", text)
-    text = re.sub(r" (\d\d?)\.(\d\d)\.(\d\d)(?= |$)", r" \1:\2:\3", text)
-    text = re.sub(r"(:\d\d):60\b", r"\1:59", text).replace("+-", "-")
-    text = re.sub(r"(:\d\d) (0\d[03]0)$", r"\1 +\2", text)
-    text = re.sub(r"(:\d\d [+-])(\d{3})\b", r"\g<1>0\2", text)
-    text = re.sub(r"(:\d\d [+-]\d{4}) [A-Z]{3,4}$", r"\1", text)
-    return re.sub(r" UT$", " UTC", text)
+    """Mend what mail programs get wrong in a date."""
+    text = " ".join(text.split())
+    for fault, mended in _MAIL_DATE_FAULTS:
+        text = re.sub(fault, mended, text)
+    return text
 
 
 def _parse(text: str, day_first: bool) -> datetime | None:

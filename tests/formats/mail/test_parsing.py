@@ -62,6 +62,8 @@ def test_the_shown_alternative_wins_but_separate_parts_are_all_kept():
         (mail("Grüße"), "Grüße"),
         (mail("Grüße", "Content-Type: text/plain; charset=unknown-8bit"), "Grüße"),
         (mail("Body", "To: robin@example.com", "a stray line"), "Body"),
+        (mail("Body").replace(b"Beans\n", b"Beans\nand a stray last line\n"), "Body"),
+        (mail("Bob").replace(b"Beans\n", b"Beans\nNo blank line above\n"), "No blank line above\n\nBob"),
         (mail("Old Mac").replace(b"\n", b"\r"), "Old Mac"),
         (multipart("mixed", "Content-Type: message/rfc822\n\nSubject: Inner\n\nForwarded"), "Forwarded"),
     ],
@@ -124,6 +126,9 @@ RECEIVED = "Received: by mx.example; Thu, 14 Mar 2024 11:30:00 +0100"
         (["Date: Thu, 14 Mar 2024 5:30:00 +-0500"], None),
         (["Date: Thursday, March 14, 2024 7:30 PM JST"], None),
         (["Date: 14 Mar 2024 10:30:00 -0000"], datetime(2004, 1, 1, tzinfo=UTC)),
+        (["Date: Thu, 14 Mar 2024 11:30:00 GMT +0100"], None),
+        (["Date: Thu, 14 Mar 2024 11:30:00 W. Europe Standard Time"], None),
+        (["Date: Thu, 14 Mar 0124 12:30:00 cest"], None),
         ([RECEIVED], None),
         ([RECEIVED, "Date: soon"], None),
         ([RECEIVED, "Date: Thu, 1 Jan 1970 00:00:00 +0000"], None),
@@ -170,6 +175,12 @@ def test_an_attachment_is_listed_by_its_whole_name(parameter, name):
 def test_mail_that_is_only_smime_says_so(kind, word):
     message = parse_mail(mail("MIAG", f"Content-Type: application/pkcs7-mime; smime-type={kind}; name=smime.p7m"))
     assert (word in message.text, message.attachments) == (True, ("smime.p7m",))
+
+
+def test_an_attached_mail_is_listed_by_its_subject():
+    attached = "Content-Type: message/rfc822\nContent-Disposition: attachment\n\nSubject: Funds\n\nPay"
+    message = parse_mail(multipart("mixed", "\nIs this real?", attached))
+    assert (message.text, message.attachments) == ("Is this real?", ("Funds.eml",))
 
 
 def test_headers_keep_the_order_of_the_file():

@@ -11,7 +11,7 @@ Fields = list[tuple[str, str]]
 
 FIELD = re.compile(r"\n([!-9;-~]++)[ \t]*+:[ \t]*+(.*)")
 _FOLD = re.compile(r"\n[ \t]++")
-_ENCODED_WORD = r"=\?[^?\s]++\?[bBqQ]\?[^?]*+\?="
+_ENCODED_WORD = r"=\?[^?\s]++\?[bBqQ]\?(?:[^?]++|\?(?!=)){0,20}+\?="
 _PARAMETER = re.compile(r"""[;\s]([^\s=;"]++)\s*+=\s*+(?:"((?:\\.|[^"\\])*+)"?|([^;]*))""")
 _SIMPLE_SENDER = re.compile(r"""(?:"([^"\\]*+)"\s*+|([^"<>()\\]*+))<([^\s<>()"]++)>""")
 
@@ -82,5 +82,8 @@ def name_and_address(value: str, charset: str) -> tuple[str, str]:
         name, address = next((mailbox for mailbox in mailboxes if "@" in mailbox[1][1:]), (value, ""))
         # A name may be dressed up as an address, but replies go to the one in brackets.
         if (bracketed := re.search(r"<([^\s<>()]+@[^\s<>()]+)>$", value)) and value.count("<") == 1:
-            name, address = name if address == bracketed[1] else value[: bracketed.start()].strip('" '), bracketed[1]
+            name, address = (
+                name if name and address == bracketed[1] else value[: bracketed.start()].strip('" '),
+                bracketed[1],
+            )
     return decoded(name, "utf-8").strip(), decoded(address, "utf-8")

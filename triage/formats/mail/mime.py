@@ -45,7 +45,8 @@ class Part:
             return
         if is_among_headers and source[self._start : min(self._end, self._start + 200)].strip():
             is_encoded = re.search(r"(?im)^content-(transfer-encoding:\s*base64|type:\s*multipart)", lines)
-            if is_encoded or (is_header[-2] and self.fields[-1][0].startswith(_OFTEN_WRAPPED)):
+            is_continuation = rows[-1][:1].islower() or self.fields[-1][0].startswith(_OFTEN_WRAPPED)
+            if is_encoded or (is_header[-2] and is_continuation):
                 return
         self.fields = self.fields[: is_header.index(False)]
         self.first = dict(reversed(self.fields))
@@ -57,7 +58,10 @@ class Part:
 
     def file_name(self, charset: str) -> str:
         disposition = headers.parameters(self.first.get("content-disposition", ""))
-        return headers.file_name(self.parameters | disposition, charset)
+        name = headers.file_name(self.parameters | disposition, charset)
+        if not name and self.content_type == "message/rfc822" and self.is_attachment:  # named as mail programs do
+            return f"{headers.decoded(self.enclosed().first.get('subject', '')[:500]).strip() or 'Attached mail'}.eml"
+        return name
 
     def children(self) -> Iterator["Part"]:
         """Yield the parts of a multipart. The closing boundary may be missing."""
