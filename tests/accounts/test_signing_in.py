@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import dns.resolver
 import pytest
+from keyring.errors import KeyringLocked
 
 from tests.accounts.oauth_mock import CLIENT_ID, oauth_service
 from triage.accounts import credentials, discovery, oauth
@@ -77,6 +78,15 @@ def test_a_secret_is_replaced_and_forgotten_whole(saved_secrets):
     assert not saved_secrets
     with pytest.raises(SignInNeeded):
         credentials.secret_of(LOGIN)
+
+
+def test_a_locked_keyring_is_not_left_holding_a_forgotten_secret(monkeypatch):
+    def locked(*_):
+        raise KeyringLocked
+
+    monkeypatch.setattr("keyring.get_password", locked)
+    with pytest.raises(AccountError, match="keyring is locked"):
+        credentials.forget(LOGIN)
 
 
 def test_without_a_keyring_a_secret_stays_in_memory(no_keyring, home):

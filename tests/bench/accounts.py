@@ -7,7 +7,6 @@ is an account of 50,000 made-up mails: a sync with nothing new, moving 500, and 
 """
 
 import argparse
-import json
 import os
 import resource
 import shutil
@@ -136,7 +135,7 @@ def large():
         report("sync with nothing new", [timed(triage("sync")) for _ in range(REPEATS)])
         plan = subprocess.run(triage("tidy", "--dry-run", "--json"), capture_output=True, check=True).stdout
         runs = [(timed(triage("tidy", "--yes")), timed(triage("tidy", "--undo"))) for _ in range(REPEATS)]
-        report(f"tidy of {len(list(map(json.loads, plan.splitlines())))}", [run[0] for run in runs])
+        report(f"tidy of {len(plan.splitlines())}", [run[0] for run in runs])
         report("undoing it", [run[1] for run in runs])
         watch(server, [raw for is_spam, raw in made_up(range(70_000, 70_100)) if is_spam])
 

@@ -1,6 +1,5 @@
 """An account's secret: from its password command, else the system's keyring, else what the user typed in this run."""
 
-import itertools
 import os
 import shutil
 import subprocess
@@ -44,8 +43,8 @@ def remember(login: Login, secret: str) -> bool:
     """Put a secret in the keyring. Where there is none, keep it until this process ends, and return false."""
     import keyring
 
-    _clear_keyring(login)
     with suppress(keyring.errors.KeyringError):
+        _clear_keyring(login)
         for number, start in enumerate(range(0, len(secret), _PIECE_LENGTH)):
             keyring.set_password(_SERVICE, _entry(login, number), secret[start : start + _PIECE_LENGTH])
     if _read_keyring(login) == secret:
@@ -61,8 +60,14 @@ def hold(login: Login, secret: str) -> None:
 
 
 def forget(login: Login) -> None:
+    from keyring.errors import KeyringError, KeyringLocked
+
+    try:
+        _clear_keyring(login)
+    except KeyringError as error:
+        if isinstance(error, KeyringLocked) and not password_command(login):
+            raise AccountError(f"The keyring is locked. Unlock it, so that {login.address} can be removed.") from error
     _unsaved.pop(login.key, None)
-    _clear_keyring(login)
     shutil.rmtree(local_folder(login), ignore_errors=True)
 
 
@@ -104,21 +109,21 @@ def _keyring_pieces(login: Login) -> list[str]:
     import keyring
 
     pieces: list[str] = []
-    with suppress(keyring.errors.KeyringError):
-        for number in itertools.count():
-            if not (piece := keyring.get_password(_SERVICE, _entry(login, number))):
-                break
-            pieces.append(piece)
+    while piece := keyring.get_password(_SERVICE, _entry(login, len(pieces))):
+        pieces.append(piece)
     return pieces
 
 
 def _read_keyring(login: Login) -> str:
-    return "".join(_keyring_pieces(login))
+    from keyring.errors import KeyringError
+
+    with suppress(KeyringError):
+        return "".join(_keyring_pieces(login))
+    return ""
 
 
 def _clear_keyring(login: Login) -> None:
     import keyring
 
     for number in reversed(range(len(_keyring_pieces(login)))):
-        with suppress(keyring.errors.KeyringError):
-            keyring.delete_password(_SERVICE, _entry(login, number))
+        keyring.delete_password(_SERVICE, _entry(login, number))

@@ -71,7 +71,7 @@ def run(options: Namespace) -> bool:
                 return True
             managing.remove(engine, account)
             tell(f"Forgot {account.address}. To remove its messages too: triage sources --remove {account.id}")
-        printing.table(list(map(_row, saved.every(engine))), options.json)
+        printing.table([_row(account, options.json) for account in saved.every(engine)], options.json)
     return False
 
 
@@ -160,14 +160,14 @@ def _settings(settings: Settings, options: Namespace) -> Settings:
     return replace(settings, newest=options.newest or settings.newest, chosen_folders=settings.chosen_folders | chosen)
 
 
-def _row(account: Account) -> dict[str, object]:
+def _row(account: Account, as_json: bool) -> dict[str, object]:
     login, synced_at = account.login, account.synced_at
     return {
         "address": account.address,
         "host": login.server.host,
         "port": login.server.port,
         "user": login.user,
-        "synced": synced_at and account_support.timestamp(synced_at),
+        "synced": account_support.timestamp(synced_at) if synced_at else None if as_json else "not synced yet",
     }
 
 
