@@ -69,7 +69,7 @@ class Message(NamedTuple):
 
 
 ASSUMED_ZONE = "assumed"
-_UNSHOWABLE = re.compile("[\x00\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def clean_text(text: str) -> str:
@@ -78,7 +78,12 @@ def clean_text(text: str) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.isascii() and "\x00" not in text:
         return text
-    return _UNSHOWABLE.sub("\ufffd", text.replace("\ufeff", ""))
+    text = text.replace("\ufeff", "").replace("\x00", "\ufffd")
+    try:
+        text.encode()  # finds a lone surrogate several times faster than a search
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
 
 
 def in_assumed_zone(wall_clock: datetime) -> datetime:
