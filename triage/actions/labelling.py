@@ -1,14 +1,14 @@
 """The user's labels, rules and cut-offs."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 import numpy as np
 
 from triage.actions.history import Edit, reversible
 from triage.actions.wording import counted
-from triage.addresses import Patterns, address_of
+from triage.addresses import Patterns, Value, address_of
 from triage.engine.core import Engine
 from triage.engine.label_table import LABEL_OF
 from triage.errors import TriageError
@@ -56,21 +56,28 @@ def set_rule(engine: Engine, sender: str, new: Label | None) -> Edit:
 
 def set_rules(engine: Engine, senders: Iterable[str], new: Label | None) -> Edit:
     """Always sort the messages of some senders, "@domain"s or "list:ID"s as `new`. None removes their rules."""
-    patterns = list(dict.fromkeys(map(address_of, senders)))
-    if not patterns or {"", "@", "list:"} & set(patterns):
-        raise TriageError("A rule needs a sender's address or number.")
     with engine.database.writing() as connection:
         before = stored_rules.every(connection)
-        known = Patterns(before)
-        replaced = [spelling for pattern in patterns for spelling in known.spellings_of(pattern)]
-        whom = patterns[0] if len(patterns) == 1 else counted(len(patterns), "sender")
-        if not (new or replaced):
-            raise TriageError(f"There is no rule for {whom}.")
-        stored_rules.write(connection, dict.fromkeys(replaced) | dict.fromkeys(patterns, new))
+        changes, description = rule_changes(before, senders, new, str(new))
+        stored_rules.write(connection, changes)
         after = stored_rules.every(connection)
-    description = f"Always {new} from {whom}" if new else f"Removed the rule for {whom}"
     steps = reversible(stored_rules.every, stored_rules.write, before, after)
     return Edit(description, np.zeros(0, np.int64), *steps, Change.RULES)
+
+
+def rule_changes(
+    existing: Mapping[str, Value], senders: Iterable[str], new: Value | None, name: str
+) -> tuple[dict[str, Value | None], str]:
+    """Return the patterns to set, with None for those to remove, and a description. `name` is that of `new`."""
+    patterns, known = list(dict.fromkeys(map(address_of, senders))), Patterns(existing)
+    if not patterns or {"", "@", "list:"} & set(patterns):
+        raise TriageError("A rule needs a sender's address or number.")
+    replaced = [spelling for pattern in patterns for spelling in known.spellings_of(pattern)]
+    whom = patterns[0] if len(patterns) == 1 else counted(len(patterns), "sender")
+    if not (new or replaced):
+        raise TriageError(f"There is no rule for {whom}.")
+    description = f"Always {name} from {whom}" if new else f"Removed the rule for {whom}"
+    return dict.fromkeys(replaced) | dict.fromkeys(patterns, new), description
 
 
 def rules(engine: Engine) -> dict[str, Label]:
