@@ -9,6 +9,7 @@ from triage.accounts.client import Client
 from triage.actions.accounts import managing, planning, reconciling, syncing, tidying
 from triage.actions.accounts.account import Settings
 from triage.engine.core import Engine
+from triage.store.accounts.accounts import Role, SyncedFolder
 
 BY_MOVE, BY_COPY = (), ("MOVE", "CONDSTORE")
 SPAM = ["spam100", "spam101", "spam102"]
@@ -220,3 +221,9 @@ def test_any_mix_of_moves_syncs_tidies_undos_and_cuts_keeps_the_promises(engine,
     assert box.labels(by_user=True) == own_labels
     untouched = {subject: label for subject, label in box.labels().items() if subject not in touched}
     assert untouched == {subject: label for subject, label in first_labels.items() if subject not in touched}
+
+
+def test_a_plan_for_many_folders_is_said_briefly():
+    folders = [SyncedFolder(number, 1, name, Role.CATEGORY, number, 1, 1, None) for number, name in enumerate("ABCDE")]
+    steps = [planning.Step(1, 1, folders[0], target) for target in folders]
+    assert planning.described(steps) == "1 mail to A, 1 mail to B, 1 mail to C and 2 mails to 2 other folders"

@@ -19,6 +19,8 @@ from triage.store.bulk import Ids
 from triage.store.categories import filing
 from triage.store.messages import Listing
 
+_MOST_FOLDERS_NAMED = 4
+
 
 class Step(NamedTuple):
     """One mail to be moved."""
@@ -127,5 +129,9 @@ def folder_title(folder: SyncedFolder) -> str:
 def described(steps: Iterable[Step]) -> str:
     """Say, for example, "3 mails to Junk and 1 mail to the inbox"."""
     counts = Counter(folder_title(step.target) for step in steps)
-    *first, last = [f"{counted(count, 'mail')} to {title}" for title, count in counts.items()] or ["nothing"]
+    named = list(counts.items())
+    if len(named) > _MOST_FOLDERS_NAMED:
+        named, others = named[: _MOST_FOLDERS_NAMED - 1], named[_MOST_FOLDERS_NAMED - 1 :]
+        named.append((f"{len(others)} other folders", sum(count for _, count in others)))
+    *first, last = [f"{counted(count, 'mail')} to {title}" for title, count in named] or ["nothing"]
     return f"{', '.join(first)} and {last}" if first else last
