@@ -19,6 +19,7 @@ class Destination:
     # The rest may change while it stays the same destination.
     members: Callable[[], Ids] | None = field(default=None, compare=False)  # narrows the view
     is_ranked: bool = field(default=False, compare=False)  # its members come best first, whatever the chosen order
+    doubts_labels: bool = field(default=False, compare=False)  # Why then leaves a suspect label aside
     when_empty: tuple[str, str] = field(default=("No messages", ""), compare=False)
     note: str = field(default="", compare=False)  # shown under its title
     count: int = field(default=0, compare=False)
@@ -53,6 +54,7 @@ CHECK_LABELS = Destination(
     "suspects",
     "Ctrl+6",
     View.SUSPECTS,
+    doubts_labels=True,
     when_empty=("No label looks wrong", "A label is listed here when all your other labels contradict it."),
 )
 INSIGHTS = Destination("Insights", "insights", "Ctrl+7")

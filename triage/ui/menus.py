@@ -77,6 +77,7 @@ class Actions:
 
         self._start("&View")
         self.destinations = {one: self._add(one.name, one.key) for one in destinations.FIXED}
+        self.leave_list = self._add("Back to the last page", "Alt+Left", "Backspace")
         self.next_step = self._add("Next step of Clean up", "Ctrl+Return", "Ctrl+Enter")
         self._separate()
         self._add_choices("&Appearance", "appearance", {name: name for name in theme.APPEARANCES}, theme.appearance())

@@ -58,6 +58,8 @@ def test_rules_for_a_selection_are_one_step(user):
 def test_a_group_is_found_and_opened(user):
     user.press("/", "B", "O", "B", "Return", "Return")
     assert (user.browse.title, sorted(user.listed)) == ("From Bob", [8, 9])
+    user.press("Backspace")
+    assert user.window.pages.senders.list.hasFocus() and groups(user) == [("bob@shop.example", 2, 0)]
 
 
 def test_only_ham_offers_its_address_to_unsubscribe(user):

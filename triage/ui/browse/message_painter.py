@@ -11,7 +11,7 @@ from triage.ui.widgets import icons, painting
 from triage.ui.widgets.id_list import text_lines
 from triage.ui.widgets.painting import Index
 
-_NARROW = 12  # in line heights: below this, the sender and the subject need all the room
+_NARROW = 12  # in line heights: below this, the sender gets the first line to itself
 
 
 class MessagePainter(QStyledItemDelegate):
@@ -33,12 +33,13 @@ class MessagePainter(QStyledItemDelegate):
         for rect in (top, bottom):
             rect.setLeft(rect.left() + line + 6)
 
-        taken = painting.write(painter, top, phrases.badge(status, is_short=is_narrow), colour, small, painting.RIGHT)
+        marks = bottom if is_narrow else top
+        taken = painting.write(painter, marks, phrases.badge(status, is_short=is_narrow), colour, small, painting.RIGHT)
         if status.label:
             taken += line - 2
-            icons.paint(painter, "labelled", colour, QRect(top.right() - taken, top.top() + 3, line - 5, line - 5))
-        top.adjust(0, 0, -taken - 8, 0)
-        top.adjust(0, 0, -paint_chip(painter, top, self._rows.category(index.row())), 0)
+            icons.paint(painter, "labelled", colour, QRect(marks.right() - taken, marks.top() + 3, line - 5, line - 5))
+        marks.adjust(0, 0, -taken - 8, 0)
+        marks.adjust(0, 0, -paint_chip(painter, marks, self._rows.category(index.row())), 0)
         if not is_narrow:
             date = phrases.short_date(listing.date)
             bottom.adjust(0, 0, -painting.write(painter, bottom, date, colours.quiet, small, painting.RIGHT) - 8, 0)

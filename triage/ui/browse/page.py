@@ -24,6 +24,7 @@ from triage.ui.session import Session
 from triage.ui.widgets.basic import (
     STRETCH,
     ActionButton,
+    Button,
     Count,
     Line,
     MenuButton,
@@ -84,6 +85,10 @@ class BrowsePage(ReaderPage):
         self._sort_button = MenuButton("Sort", "sort", self.orders)
 
         self.heading, self.count, self.empty = Line(role="heading"), Count(), Placeholder()
+        self.back = Button("", self._actions.leave_list.trigger, "link", "back")
+        self.back.setAccessibleName(self._actions.leave_list.text())
+        self.back.hide()
+        self._actions.leave_list.enabledChanged.connect(self.back.setVisible)
         self.summary = Text(role="quiet")
         self.rows = MessageModel(self._session, self)
         self.list = IdList(self.rows, MessagePainter(self.rows), "Messages")
@@ -92,7 +97,7 @@ class BrowsePage(ReaderPage):
         self.list.customContextMenuRequested.connect(self._offer_commands)
         self.list.viewport().setLayout(row(self.empty))
         top = column(
-            filling(row(self.heading, self.count), self.count),
+            filling(row(self.back, self.heading, self.count, spacing=6), self.count),
             self.summary,
             row(self.search, self._sort_button, spacing=4),
         )
@@ -128,7 +133,7 @@ class BrowsePage(ReaderPage):
         for button in self._check_buttons:
             button.setHidden(view is not View.SUSPECTS)
         self._sort_button.setHidden(view is View.SUSPECTS or destination.is_ranked)
-        self.reader.checks_labels = view is View.SUSPECTS
+        self.reader.checks_labels = destination.doubts_labels
         self.reader.why.prefer_category(destination.category_id is not None)
         self._ask()
 

@@ -25,6 +25,8 @@ def name_of(sender: Sender, latest: Listing | None) -> str:
 def spam_share(sender: Sender) -> str:
     if sender.spam == sender.size:
         return "all spam"
+    if sender.unsure == sender.size:
+        return "unsure"
     return f"{min(max(sender.spam / sender.size, 0.01), 0.99):.0%} spam" if sender.spam else "no spam"
 
 

@@ -16,6 +16,7 @@ PROBABLY_GOOD = Destination(
     "rescue",
     view=View.ALL,
     is_ranked=True,
+    doubts_labels=True,
     when_empty=("Nothing in Junk looks good", "Mail that your provider may have misjudged is listed here."),
     note="Press H on any that you want. Tidy then moves it back to the inbox.",
 )

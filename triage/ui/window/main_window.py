@@ -104,6 +104,7 @@ class MainWindow(QMainWindow):
             actions.undo: session.undo,
             actions.redo: session.redo,
             actions.find: self._find,
+            actions.leave_list: self.sidebar.go_back,
             actions.rules: lambda: RulesDialog(self, session).open(),
             actions.guide: partial(help.show_guide, self),
             actions.shortcuts: partial(help.show_shortcuts, self, actions),
@@ -161,6 +162,7 @@ class MainWindow(QMainWindow):
         self._arrivals.note_navigation()
         self.pages.show_destination(destination)
         self.commands.remove_source.setEnabled(destination.source_id is not None)
+        self.commands.leave_list.setEnabled(self.sidebar.current is None)
         if not sidebar_has_keyboard:
             self.pages.setFocus()
 

@@ -58,6 +58,7 @@ class Sidebar(QFrame):
         self.setObjectName("sidebar")
         self._session, self._actions = session, actions
         self.destinations: list[Destination] = []
+        self._left = destinations.ALL
         # Features add their own rows here, and call `update_rows` when those change.
         self.more_views: Callable[[], list[Destination]] = list
         self.sections: dict[str, Callable[[], list[Destination]]] = {}
@@ -86,8 +87,13 @@ class Sidebar(QFrame):
         if destination in self.destinations:
             self.list.setCurrentRow(self.destinations.index(destination))
         else:
+            self._left = self.current or self._left
             self.list.setCurrentRow(-1)
             self.chosen.emit(destination)
+
+    def go_back(self) -> None:
+        """Return from a list that has no row here."""
+        self.choose(self._left if self._left in self.destinations else destinations.ALL)
 
     def update_rows(self) -> None:
         earlier, current = self.destinations, self.current

@@ -19,7 +19,7 @@ class Welcome(Page):
         emblem.setPixmap(icons.application_icon().pixmap(72, 72))
         introduction = column(
             Text("Sort your mail and SMS, one key at a time", "title"),
-            Text("Answer a few questions, and Triage sorts the rest into spam and ham: the messages that you want."),
+            Text("Answer a few questions, and Triage sorts the rest into spam and ham. Ham is all that is not spam."),
             spacing=4,
         )
         self.add_account = Button("Add an account…", actions.add_account.trigger, "primary")
