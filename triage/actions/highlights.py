@@ -15,6 +15,7 @@ STRENGTHS = 3
 _MOST_FOR, _MOST_AGAINST = 6, 3  # tinted phrases, on the heavier side and on the lighter
 _MOST_KEY_WORDS, _KEY_WORD_SHARE = 16, 0.3  # a key word weighs at least this share of the strongest on its side
 _FAINTEST = 0.15  # share of the strongest phrase
+_LEAST_FULL_WEIGHT = 0.5  # in log-odds, so that a message with only weak evidence is tinted weakly
 _LONGEST_PHRASE, _LONGEST_BRIDGE = 32, 2  # in characters, and in minor words between two key words
 _PRONOUNS = {"you", "your"}  # no stop words to the models, but no reason by themselves
 
@@ -162,5 +163,5 @@ def _strengths(weights: dict[str, float]) -> dict[str, int]:
     strengths = {}
     for sign, most in ((heavier, _MOST_FOR), (-heavier, _MOST_AGAINST)):
         for key in [key for key, weight in weights.items() if sign * weight > _FAINTEST * strongest][:most]:
-            strengths[key] = min(int(STRENGTHS * abs(weights[key]) / strongest) + 1, STRENGTHS)
+            strengths[key] = min(int(STRENGTHS * abs(weights[key]) / max(strongest, _LEAST_FULL_WEIGHT)) + 1, STRENGTHS)
     return strengths

@@ -47,17 +47,18 @@ class MainWindow(QMainWindow):
         self.commands = actions = Actions(self)
         self.status, self.sidebar, self.welcome = StatusLine(session), Sidebar(session, actions), Welcome(actions)
         jobs = Jobs(session, self.status)
-        self.pages = pages = Pages(session, actions, jobs)
-        self.browse, self.review, self.insights = pages.browse, pages.review, pages.insights
-        self.transfers, self._exports = Transfers(self, session, jobs), Exports(self, session, jobs)
-        self._databases = Databases(self, session, jobs, MainWindow)
-        self._arrivals = Arrivals(session, pages.banners, self.transfers, self.go_to)
-        self.accounts = AccountCommands(self, session, self.status)
-        self._account_wiring = AccountWiring(self.accounts, actions, pages, self.sidebar)
-        self._message_commands = MessageCommands(session, actions, lambda: pages.current)
-        self.categories = Categories(self, session, actions, pages, self.sidebar, jobs)
-        self._check_dialog: CheckDialog | None = None
-        self._lay_out()
+        with theme.unstyled():
+            self.pages = pages = Pages(session, actions, jobs)
+            self.browse, self.review, self.insights = pages.browse, pages.review, pages.insights
+            self.transfers, self._exports = Transfers(self, session, jobs), Exports(self, session, jobs)
+            self._databases = Databases(self, session, jobs, MainWindow)
+            self._arrivals = Arrivals(session, pages.banners, self.transfers, self.go_to)
+            self.accounts = AccountCommands(self, session, self.status)
+            self._account_wiring = AccountWiring(self.accounts, actions, pages, self.sidebar)
+            self._message_commands = MessageCommands(session, actions, lambda: pages.current)
+            self.categories = Categories(self, session, actions, pages, self.sidebar, jobs)
+            self._check_dialog: CheckDialog | None = None
+            self._lay_out()
         self._connect()
         self.sidebar.choose(destinations.ALL)
         self._follow_changes()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QFocusEvent, QFontMetrics, QPainter
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
 
 from triage.actions.browsing import View
@@ -50,6 +50,12 @@ class _Painter(QStyledItemDelegate):
         painter.restore()
 
 
+class _List(QListWidget):
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Where no row is current, the base class would choose the first, and so leave the page."""
+        self.viewport().update()
+
+
 class Sidebar(QFrame):
     chosen = Signal(object)
 
@@ -63,7 +69,7 @@ class Sidebar(QFrame):
         self.more_views: Callable[[], list[Destination]] = list
         self.sections: dict[str, Callable[[], list[Destination]]] = {}
         self.describe_source: Callable[[Destination], Destination] = lambda source: source
-        self.list = QListWidget()
+        self.list = _List()
         self.list.setAccessibleName("Views and sources")
         self.list.setItemDelegate(_Painter(self))
         self.list.setMouseTracking(True)
