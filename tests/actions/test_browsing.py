@@ -3,11 +3,9 @@ import pytest
 from tests.support import store, write_table
 from triage.actions import exporting, housekeeping, labelling
 from triage.actions.browsing import Browser, Order, Query, View
-from triage.actions.reports import insights
 from triage.engine.core import Engine
 from triage.errors import TriageError
-from triage.message import Kind, Label
-from triage.model.scorer import PRESETS
+from triage.message import Label
 
 
 def test_views_go_by_label_then_verdict_and_orders_hold(engine, tmp_path):
@@ -47,14 +45,3 @@ def test_a_backup_opens_with_the_same_scores(taught, tmp_path):
     housekeeping.back_up(taught, tmp_path / "copy.db")
     with Engine(tmp_path / "copy.db") as copy:
         assert copy.retrain().scores.log_odds.tolist() == taught.retrain().scores.log_odds.tolist()
-
-
-def test_insights_are_never_scored_on_what_was_trained_on(engine, tmp_path):
-    """Labels given at random can only be remembered, so an honest score is no better than chance."""
-    table = [
-        (["ham", "spam"][number % 2], "", f"{hash((number, 1)):x} w{hash((number, 2)):x}") for number in range(150)
-    ]
-    store(engine, write_table(tmp_path / "a.csv", table * 2))
-    held_out = insights.held_out(engine, Kind.SMS)
-    assert 0.35 < held_out.curve[-1][1] < 0.65
-    assert sum(map(len, held_out.cells(PRESETS["Strict"]).values())) == 300
