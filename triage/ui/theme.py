@@ -1,7 +1,5 @@
 """Colours and text size. They follow the system unless the user chooses."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 from string import Template
@@ -103,7 +101,8 @@ def font(scale: float = 1, *, bold: bool = False) -> QFont:
 
 
 def apply() -> None:
-    application = _application()
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     current.colours = colours = DARK if {"Dark": True, "Light": False}.get(appearance(), system_is_dark) else LIGHT
     points = current.system_points * text_size() / 100
@@ -122,24 +121,6 @@ def apply() -> None:
         Template((files("triage.resources") / "window.qss").read_text("utf-8")).substitute(values)
     )
     current.changed.emit()
-
-
-@contextmanager
-def unstyled() -> Iterator[None]:
-    """Build many widgets within this. Otherwise Qt styles each again whenever it or a parent is put into a layout."""
-    application = _application()
-    style_sheet = application.styleSheet()
-    application.setStyleSheet("")
-    try:
-        yield
-    finally:
-        application.setStyleSheet(style_sheet)
-
-
-def _application() -> QApplication:
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
-    return application
 
 
 def _palette(colours: Colours) -> QPalette:

@@ -47,32 +47,31 @@ class MainWindow(QMainWindow):
         self.commands = actions = Actions(self)
         self.status, self.sidebar, self.welcome = StatusLine(session), Sidebar(session, actions), Welcome(actions)
         jobs = Jobs(session, self.status)
-        with theme.unstyled():
-            self.pages = pages = Pages(session, actions, jobs)
-            self.browse, self.review, self.insights = pages.browse, pages.review, pages.insights
-            self.transfers, self._exports = Transfers(self, session, jobs), Exports(self, session, jobs)
-            self._databases = Databases(self, session, jobs, MainWindow)
-            self._arrivals = Arrivals(session, pages.banners, self.transfers, self.go_to)
-            self.accounts = AccountCommands(self, session, self.status)
-            self._account_wiring = AccountWiring(self.accounts, actions, pages, self.sidebar)
-            self._message_commands = MessageCommands(session, actions, lambda: pages.current)
-            self.categories = Categories(self, session, actions, pages, self.sidebar, jobs)
-            self._check_dialog: CheckDialog | None = None
-            self._lay_out()
+        # Made from the outside in, since Qt styles all that a widget holds again whenever it gets a new parent.
+        self._whole = QStackedWidget(self)
+        self._panes = QSplitter(self._whole, handleWidth=1)
+        self.pages = pages = Pages(self._panes, session, actions, jobs)
+        self.browse, self.review, self.insights = pages.browse, pages.review, pages.insights
+        self.transfers, self._exports = Transfers(self, session, jobs), Exports(self, session, jobs)
+        self._databases = Databases(self, session, jobs, MainWindow)
+        self._arrivals = Arrivals(session, pages.banners, self.transfers, self.go_to)
+        self.accounts = AccountCommands(self, session, self.status)
+        self._account_wiring = AccountWiring(self.accounts, actions, pages, self.sidebar)
+        self._message_commands = MessageCommands(session, actions, lambda: pages.current)
+        self.categories = Categories(self, session, actions, pages, self.sidebar, jobs)
+        self._check_dialog: CheckDialog | None = None
+        self._lay_out()
         self._connect()
         self.sidebar.choose(destinations.ALL)
         self._follow_changes()
         (self.pages if self._whole.currentIndex() else self.welcome).setFocus()
 
     def _lay_out(self) -> None:
-        self._panes = QSplitter(handleWidth=1)
         self._panes.setObjectName("sidebar and page")
-        self._panes.addWidget(self.sidebar)
-        self._panes.addWidget(self.pages)
+        self._panes.insertWidget(0, self.sidebar)
         self._panes.setCollapsible(1, False)
         self._panes.setStretchFactor(1, 1)
         self._panes.setSizes([225, 1000])
-        self._whole = QStackedWidget()
         self._whole.addWidget(self.welcome)
         self._whole.addWidget(self._panes)
         self.setCentralWidget(self._whole)

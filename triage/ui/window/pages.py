@@ -21,9 +21,9 @@ from triage.ui.window.jobs import Jobs
 class Pages(Page):
     changed = Signal()  # another page shows, or its selection has changed
 
-    def __init__(self, session: Session, actions: Actions, jobs: Jobs) -> None:
-        super().__init__()
-        self.banners, self.stack = Banners(), QStackedWidget()
+    def __init__(self, parent: QWidget, session: Session, actions: Actions, jobs: Jobs) -> None:
+        super().__init__(parent)
+        self.banners, self.stack = Banners(), QStackedWidget(self)
         self.browse, self.review = BrowsePage(session, actions), ReviewPage(session, actions)
         self.senders, self.insights = SendersPage(session, actions), InsightsPage(session)
         self.clean_up, self.finish = CleanUpSteps(session, actions), FinishPage(session, actions, jobs)
