@@ -1,0 +1,196 @@
+"""Measure the categories.
+
+python -m tests.bench.categories accuracy FOLDER    on corpora whose labels are categories, beside three peers
+python -m tests.bench.categories speed [--mails N] [--categories K] [--filed N] [--database DB]
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from triage.tuning import tune_process
+
+LARGEST, FEW, DRAWS = 12, 5, 4
+
+
+def load(path):
+    """Return the messages of a corpus's largest categories, oldest first, and the number of each one's category."""
+    import numpy as np
+
+    from tests.bench.corpora import Corpus
+    from triage.message import Kind, Message
+
+    if path.suffix == ".tsv":
+        pairs = [line.split("\t", 1) for line in path.read_bytes().decode().split("\n") if line]
+        names, messages = [name for name, _ in pairs], [Message(Kind.SMS, text) for _, text in pairs]
+    else:
+        names, messages = path.read_text().splitlines(), Corpus(path.parent, path.stem).messages
+    numbers = {name: number for number, (name, _) in enumerate(Counter(names).most_common(LARGEST), 1)}
+    kept = [row for row, name in enumerate(names) if name in numbers]
+    return [messages[row] for row in kept], np.array([numbers[names[row]] for row in kept])
+
+
+def splits(categories):
+    """Yield each task's name, with its pairs of rows to learn from and rows to judge."""
+    import numpy as np
+
+    rows, random = np.arange(len(categories)), np.random.default_rng(0)
+    older, newer = np.array_split(rows, 2)
+    yield "older half", [(older, newer[np.isin(categories[newer], categories[older])])]
+    members = [rows[categories == one] for one in np.unique(categories)]
+    draws = (np.concatenate([random.choice(some, FEW, replace=False) for some in members]) for _ in range(DRAWS))
+    yield f"{FEW} of each", [(known, np.setdiff1d(rows, known)) for known in draws]
+
+
+def ours(features, categories, known, rest):
+    """Return the per cent of best guesses that are wrong, sorted, wrong among those, sure, and wrong among those."""
+    import numpy as np
+
+    from triage.model.categories.classifier import LIKELY, SURE
+    from triage.model.categories.training import UNFILED_WANTED, examples_among, train
+
+    known = known[examples_among(categories[known], features.copy_keys[known])]
+    unfiled = rest[np.unique(features.copy_keys[rest], return_index=True)[1][:UNFILED_WANTED]]
+    model = train(features.take(known), categories[known], features.take(unfiled))
+    guesses = model.classifier.guess(features.take(rest))
+    is_wrong, figures = guesses.categories != categories[rest], []
+    for least in (LIKELY, SURE):
+        is_shown = guesses.from_probability(least) > 0
+        figures += [is_shown.mean(), is_wrong[is_shown].sum() / max(is_shown.sum(), 1)]
+    return 100 * np.array([is_wrong.mean(), *figures])
+
+
+def peers(messages, categories, known, rest):
+    """Return the per cent wrong of three scikit-learn models, which read the same headers and text."""
+    from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+    from sklearn.naive_bayes import ComplementNB, MultinomialNB
+    from sklearn.pipeline import make_pipeline
+    from sklearn.svm import LinearSVC
+
+    texts = ["\n".join([*map(": ".join, message.headers), message.text[:20_000]]) for message in messages]
+    is_mail = messages[0].raw is not None
+    words = CountVectorizer(binary=True) if is_mail else CountVectorizer(analyzer="char_wb", ngram_range=(2, 5))
+    examples, asked = words.fit_transform([texts[row] for row in known]), words.transform([texts[row] for row in rest])
+    svm = make_pipeline(TfidfTransformer(sublinear_tf=True), LinearSVC(C=10, random_state=0, max_iter=5000))
+    models = MultinomialNB(alpha=0.01), ComplementNB(), svm
+    return [
+        100 * (model.fit(examples, categories[known]).predict(asked) != categories[rest]).mean() for model in models
+    ]
+
+
+def accuracy(options):
+    import numpy as np
+
+    from triage.model.features import extract
+
+    print("| Corpus | Learned from | Wrong | Best peer | Sorted | Wrongly | Sure | Wrongly |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    ratios = []
+    for path in sorted([*options.folder.glob("*.labels"), *options.folder.glob("*.tsv")]):
+        messages, categories = load(path)
+        features = extract(messages, messages[0].kind)
+        for task, pairs in splits(categories):
+            wrong, *shown = np.mean([ours(features, categories, *pair) for pair in pairs], axis=0)
+            best = np.mean([peers(messages, categories, *pair) for pair in pairs], axis=0).min()
+            ratios.append(wrong / best)
+            print(
+                f"| {path.stem} | {task} |", " | ".join(f"{one:.1f}" for one in (wrong, best, *shown)), "|", flush=True
+            )
+    print(f"\nErrors, as a geometric mean of the ratio to the best peer: {np.exp(np.log(ratios).mean()):.2f}")
+
+
+def speed(options):
+    from tests.bench import synthetic
+    from triage.actions import importing
+    from triage.actions.categories import editing
+    from triage.engine import search_index
+    from triage.engine.core import Engine
+
+    def in_window():
+        command = [sys.executable, "-m", __spec__.name, "window", str(path)]
+        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+    with tempfile.TemporaryDirectory() as folder:
+        path, os.environ["TRIAGE_HOME"] = Path(folder, "triage.db"), folder
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        if options.database:
+            with Engine(options.database, create=False) as original:
+                original.database.copy_to(path)
+        with Engine(path) as engine:
+            if not options.database:
+                mailbox = synthetic.write(Path(folder, "mail"), "mail", range(options.mails))
+                importing.run(engine, [importing.Request(mailbox)])
+            while search_index.index_more(engine):
+                pass
+            without, filed = in_window(), engine.snapshot().table.ids[: options.filed]
+            for number in range(options.categories):
+                editing.file_in_new(engine, filed[number :: options.categories], f"Category {number + 1}")
+        figures = in_window()
+    growth = int(figures.pop("memory").split()[0]) - int(without["memory"].split()[0])
+    for name, value in (figures | {"Growth of the window's peak memory": f"{growth} MB"}).items():
+        print(f"| {name} | {value} |")
+
+
+def window(options):
+    """Label a few messages, so that memory is compared after like work. Then file some, if there are categories."""
+    import time
+
+    from tests.bench.window import Stopwatch, milliseconds, peak_memory
+    from triage.ui.categories import feature
+
+    watch, figures = Stopwatch(options.database), {}
+    session = watch.session
+
+    def file_by_key(page, key):
+        shown, before = page.reader.explained.id, session.snapshot.table.revision
+        started = time.process_time()
+        painted = watch.time(lambda: watch.press(key), lambda: page.reader.explained.id != shown)
+        fresh = watch.time(
+            lambda: None, lambda: session.snapshot.table.revision > before and session.snapshot.categories.is_fresh
+        )
+        spent = time.process_time() - started
+        watch.until(watch.idle)
+        return painted, painted + fresh, spent
+
+    watch.until(watch.idle)
+    for _ in range(3):
+        watch.label_by_key(watch.browse)
+    if session.snapshot.categories.by_id:
+        watch.stall = 0
+        painted, fresh, spent = zip(*(file_by_key(watch.browse, key) for key in "1212121"), strict=True)
+        stall = watch.stall
+        watch.time(lambda: watch.window.go_to(feature.REVIEW), watch.idle)
+        asked = [file_by_key(watch.window.categories.review, key)[0] for key in "1212121"]
+        figures = {
+            "Key to the next message painted": milliseconds(*painted),
+            "Key to the next question painted, in Review": milliseconds(*asked),
+            "Key to every category fresh": milliseconds(*fresh),
+            "Processor time for that, all cores together": milliseconds(*spent),
+            "Longest stall meanwhile": milliseconds(stall),
+        }
+    print(json.dumps(figures | {"memory": peak_memory()}))
+    watch.window.close()
+
+
+def main():
+    tune_process()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("accuracy").add_argument("folder", type=Path)
+    add = commands.add_parser("speed").add_argument
+    add("--mails", type=int, default=100_000)
+    add("--categories", type=int, default=12)
+    add("--filed", type=int, default=20_000)
+    add("--database", type=Path, help="measure a copy of this, and generate no mail")
+    commands.add_parser("window").add_argument("database", type=Path)
+    options = parser.parse_args()
+    {"accuracy": accuracy, "speed": speed, "window": window}[options.command](options)
+
+
+if __name__ == "__main__":
+    main()
