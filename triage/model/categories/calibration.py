@@ -10,7 +10,7 @@ from triage.model.evidence import GROUPS, Group
 
 # The groups of an SMS all read the same few words, so each deserves less say than a mail's.
 _USUAL_SLOPE = {Kind.SMS: 0.7, Kind.EMAIL: 2.0}
-# Words tell the topic. Pairs mostly tell of quoted text, which helps little with the next conversation.
+# Words tell the topic, and the other groups of the text mostly repeat them.
 _USUAL_SAY = {Group.WORDS: 2.0, Group.PAIRS: 0.3, Group.LETTER_RUNS: 0.8, Group.SIGNALS: 0.7}
 _SLOPE_FIRMNESS = 3.0  # how hard the mean log slope is held to the usual one
 _GROUP_FIRMNESS = 25.0  # how hard each group's is held to the mean

@@ -6,15 +6,16 @@ Those hold far more examples than the class itself, so the estimate is steady ev
 import numpy as np
 
 from triage.model.arrays import Floats, Ints, Runs, look_up
-from triage.model.categories.weights import Weights, damping
+from triage.model.categories.weights import Weights, damping, is_read
 from triage.model.evidence import BUCKETS
 from triage.model.features import Features
 
-_SMOOTHING = 0.35
+_SMOOTHING = 0.25
 _LENGTH_POWER = 0.5  # a long example counts for more than a short one, but not in proportion
 _BACKGROUND_SHARE = 0.75  # all the unfiled messages together weigh this much of one class
 _MOST_UNFILED_IMPORTANCE = 0.05  # or an unfiled message would silence its own words
 _MOST_CELLS = 2_000_000  # features times classes, which bounds time and memory
+_MOST_SLOTS = 2**16 - 1  # scoring is as fast as the table from buckets to slots is small
 
 
 class Counts:
@@ -27,7 +28,8 @@ class Counts:
         self._classes, self._class_sizes = classes, np.bincount(classes)
         class_count = len(self._class_sizes)
         self._importance, class_mass = _importance(examples, classes)
-        self._slots, slot_count = _number_features(examples, self._importance, _MOST_CELLS // class_count)
+        most = min(_MOST_CELLS // class_count, _MOST_SLOTS)
+        self._slots, slot_count = _number_features(examples, self._importance, most)
 
         self._counts = np.zeros((slot_count, class_count), np.float32)
         for rows, piece in examples.pieces:
@@ -61,7 +63,7 @@ class Counts:
         return np.concatenate(scores)
 
     def _slots_of(self, features: Features) -> Ints:
-        return look_up(self._slots, features.buckets())
+        return look_up(self._slots, features.buckets()).astype(np.intp)
 
 
 def _weigh(counts: Floats, pseudocounts: Floats) -> Floats:
@@ -81,7 +83,7 @@ def _number_features(examples: Features, importance: Floats, most: int) -> tuple
     kept = np.flatnonzero(totals > 0)
     if len(kept) > most:
         kept = kept[totals[kept] > np.partition(totals[kept], -most - 1)[-most - 1]]
-    slots = np.zeros(BUCKETS, np.int32)
+    slots = np.zeros(BUCKETS, np.uint16)
     slots[kept] = np.arange(1, len(kept) + 1)
     return slots, len(kept) + 1
 
@@ -89,7 +91,7 @@ def _number_features(examples: Features, importance: Floats, most: int) -> tuple
 def _importance(examples: Features, classes: Ints) -> tuple[Floats, Floats]:
     """Return what a feature counts for, by example and group, and the mass that every class then has in each group."""
     importance = np.maximum(examples.sizes, 1) ** -_LENGTH_POWER
-    importance /= importance.mean(axis=0)
+    importance *= is_read(examples.kind) / importance.mean(axis=0)
     masses = np.stack([np.bincount(classes, group) for group in (importance * examples.sizes).T], axis=1)
     mass = masses.mean(axis=0)
     return (importance * mass / np.maximum(masses[classes], 1e-9)).astype(np.float32), mass

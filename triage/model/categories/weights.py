@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from triage.model.arrays import Floats, Ints, look_up
+from triage.message import Kind
+from triage.model.arrays import Bools, Floats, Ints, look_up
+from triage.model.evidence import GROUPS, Group
 from triage.model.features import Features
 
 _LENGTH_POWER = 0.7
@@ -43,9 +45,14 @@ class Weights(NamedTuple):
         return scores.transpose(1, 2, 0)
 
 
+def is_read(kind: Kind) -> Bools:
+    """Say which groups count. A mail's word pairs would take most of the slots, and tell no more than its words."""
+    return np.array([(kind, group) != (Kind.EMAIL, Group.PAIRS) for group in GROUPS[kind]])
+
+
 def damping(features: Features) -> Floats:
     """What each group's sum is multiplied by. Features are not independent, so a plain sum is overconfident."""
-    factors: Floats = (features.sizes + 1.0) ** -_LENGTH_POWER
+    factors: Floats = (features.sizes + 1.0) ** -_LENGTH_POWER * is_read(features.kind)
     return factors
 
 
