@@ -131,8 +131,8 @@ def speed(options):
             for number in range(options.categories):
                 editing.file_in_new(engine, filed[number :: options.categories], f"Category {number + 1}")
         figures = in_window()
-    growth = int(figures.pop("memory").split()[0]) - int(without["memory"].split()[0])
-    for name, value in (figures | {"Growth of the window's peak memory": f"{growth} MB"}).items():
+    figures["Window's peak memory, and with no categories"] = f"{figures.pop('memory')}, {without['memory']}"
+    for name, value in figures.items():
         print(f"| {name} | {value} |")
 
 
