@@ -54,9 +54,10 @@ def ours(features, categories, known, rest):
     from triage.model.categories.classifier import LIKELY, SURE
     from triage.model.categories.training import UNFILED_WANTED, examples_among, train
 
+    filed_share = len(known) / (len(known) + len(rest))
     known = known[examples_among(categories[known], features.copy_keys[known])]
     unfiled = rest[np.unique(features.copy_keys[rest], return_index=True)[1][:UNFILED_WANTED]]
-    model = train(features.take(known), categories[known], features.take(unfiled))
+    model = train(features.take(known), categories[known], features.take(unfiled), filed_share)
     guesses = model.classifier.guess(features.take(rest))
     is_wrong, figures = guesses.categories != categories[rest], []
     for least in (LIKELY, SURE):

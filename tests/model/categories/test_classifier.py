@@ -33,6 +33,13 @@ def test_a_message_unlike_every_category_has_a_guess_that_is_not_shown():
     assert not guesses.from_probability(0).any()
 
 
+def test_less_likeness_is_asked_of_a_message_when_most_of_the_mailbox_is_filed():
+    examples, categories = features(KNOWN, range(8)), np.tile([1, 2, 3], 8)
+    drifted = extract([Message(Kind.SMS, f"{about('Chess', seed, 7)} parcel courier") for seed in range(20)], Kind.SMS)
+    few, most = (train(examples, categories, None, share).classifier.guess(drifted) for share in (0.01, 0.8))
+    assert few.is_familiar.mean() < 0.2 < 0.8 < most.is_familiar.mean()
+
+
 def test_a_lone_unfiled_message_does_not_count_against_itself():
     asked = features(["Codes"], [100])
     assert trained(unfiled=asked).classifier.logits(asked) == pytest.approx(trained().classifier.logits(asked), rel=0.1)

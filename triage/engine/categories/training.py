@@ -28,11 +28,11 @@ def fit(kind: Kind, table: LabelTable, feature_cache: FeatureCache) -> tuple[Tra
     rows: Ints = np.flatnonzero(of_kind & (categories.filed != 0))
     if not can_train(categories.filed[rows]):
         return None
-    keys = feature_cache.copy_keys
+    keys, filed_share = feature_cache.copy_keys, len(rows) / int(np.count_nonzero(of_kind))
     rows = rows[np.lexsort((keys[rows], -table.catalog.timestamps[rows], ~categories.is_filed_by_user[rows]))]
     rows, examples = feature_cache.take(kind, rows[examples_among(categories.filed[rows], keys[rows])])
     _, unfiled = feature_cache.take(kind, feature_cache.distinct(of_kind & (categories.filed == 0))[:UNFILED_WANTED])
-    return train(examples, categories.filed[rows], unfiled), rows
+    return train(examples, categories.filed[rows], unfiled, filed_share), rows
 
 
 def train_all(table: LabelTable, feature_cache: FeatureCache) -> CategoryResult | None:

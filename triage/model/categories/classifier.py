@@ -15,9 +15,8 @@ from triage.model.scorer import RULE_REACH
 NO_CATEGORY = -1
 # The probabilities from which a guess is shown, and from which mail may be moved for it.
 LIKELY, SURE = 0.7, 0.9
-# A message is like a class if it has this share of the evidence that its examples usually have. Less will do where no
-# other class comes near.
-_FAMILIAR, _FAMILIAR_IF_CLEAR, _CLEAR = 0.8, 0.55, 0.99
+# A message is like a class if it has this share of the expected evidence. Less will do if no other comes near.
+_FAMILIAR, _FAMILIAR_IF_CLEAR, _CLEAR = 0.95, 0.65, 0.99
 
 
 class Guesses(NamedTuple):
@@ -58,7 +57,7 @@ class Classifier:
     categories: Ints  # of each class, in rising order
     weights: Weights
     calibration: Calibration
-    usual_evidence: Floats  # that each class's examples have for it
+    expected_evidence: Floats  # of a message for its own class
 
     def logits(self, features: Features) -> Floats:
         return self.calibration.evidence(self.weights.group_scores(features)) + self.calibration.baselines
@@ -73,7 +72,7 @@ class Classifier:
         probabilities, rows = softmax(logits), np.arange(len(logits))
         best = np.where(self.categories == NO_CATEGORY, -np.inf, logits).argmax(axis=1)
         needed = (
-            np.where(probabilities[rows, best] >= _CLEAR, _FAMILIAR_IF_CLEAR, _FAMILIAR) * self.usual_evidence[best]
+            np.where(probabilities[rows, best] >= _CLEAR, _FAMILIAR_IF_CLEAR, _FAMILIAR) * self.expected_evidence[best]
         )
         is_familiar = logits[rows, best] - self.calibration.baselines[best] >= needed
         second, first = np.sort(probabilities, axis=1)[:, -2:].T

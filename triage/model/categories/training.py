@@ -27,8 +27,11 @@ def can_train(categories: Ints) -> bool:
     return len(np.setdiff1d(categories, [NO_CATEGORY])) >= 2
 
 
-def train(examples: Features, categories: Ints, unfiled: Features | None = None) -> Trained:
-    """The examples need two categories and no copies, since a copy left in vouches for the one left out."""
+def train(examples: Features, categories: Ints, unfiled: Features | None = None, filed_share: float = 0) -> Trained:
+    """The examples need two categories and no copies, since a copy left in vouches for the one left out.
+
+    The larger the share of the mailbox that is filed, the less of it can be unlike every category.
+    """
     known, classes = np.unique(categories, return_inverse=True)
     counts = Counts(examples, classes, unfiled)
     rows = _rows_to_leave_out(classes, examples.copy_keys)
@@ -36,7 +39,7 @@ def train(examples: Features, categories: Ints, unfiled: Features | None = None)
     calibration = calibrate(scores, classes[rows], examples.kind)
     evidence = calibration.evidence(scores)
     usual = _usual_evidence(evidence, classes[rows], _USUAL_GROUP_SCORE * calibration.slopes.sum())
-    classifier = Classifier(known, counts.weights(), calibration, usual)
+    classifier = Classifier(known, counts.weights(), calibration, usual * (1 - filed_share))
     return Trained(classifier, rows, classifier.decide(evidence + calibration.baselines))
 
 
@@ -61,11 +64,11 @@ def _rows_to_leave_out(classes: Ints, copy_keys: Ints) -> Ints:
 
 
 def _usual_evidence(evidence: Floats, classes: Ints, guess: float) -> Floats:
-    """Return, for each class, the median evidence that its examples have for it."""
+    """Return, for each class, the evidence that three quarters of its examples have for it."""
     own = evidence[np.arange(len(classes)), classes]
-    pooled = np.median(np.append(own, guess))
+    pooled = np.quantile(np.append(own, guess), 0.25)
     usual = np.full(evidence.shape[1], pooled)
     for number in np.unique(classes):
         members = own[classes == number]
-        usual[number] += (np.median(members) - pooled) * len(members) / (len(members) + _POOLING)
+        usual[number] += (np.quantile(members, 0.25) - pooled) * len(members) / (len(members) + _POOLING)
     return usual
