@@ -16,6 +16,7 @@ from pathlib import Path
 from triage.tuning import tune_process
 
 LARGEST, FEW, DRAWS = 12, 5, 4
+TAUGHT, MANY = 3, 20
 
 
 def load(path):
@@ -47,18 +48,45 @@ def splits(categories):
     yield f"{FEW} of each", [(known, np.setdiff1d(rows, known)) for known in draws]
 
 
-def ours(features, categories, known, rest):
-    """Return the per cent of best guesses that are wrong, sorted, wrong among those, sure, and wrong among those."""
+def guess(features, categories, known, rest):
+    """Train as the window does, with the messages to be judged lying unfiled in the mailbox."""
     import numpy as np
 
-    from triage.model.categories.classifier import LIKELY, SURE
     from triage.model.categories.training import UNFILED_WANTED, examples_among, train
 
     filed_share = len(known) / (len(known) + len(rest))
     known = known[examples_among(categories[known], features.copy_keys[known])]
     unfiled = rest[np.unique(features.copy_keys[rest], return_index=True)[1][:UNFILED_WANTED]]
     model = train(features.take(known), categories[known], features.take(unfiled), filed_share)
-    guesses = model.classifier.guess(features.take(rest))
+    return model.classifier.guess(features.take(rest))
+
+
+def with_strangers(features, categories):
+    """Teach only some categories. Return the per cent of theirs sorted rightly, and of the others sorted at all."""
+    import numpy as np
+
+    from triage.model.categories.classifier import LIKELY
+
+    random, figures = np.random.default_rng(0), []
+    for _ in range(DRAWS):
+        taught = random.choice(np.flatnonzero(np.bincount(categories) >= 2 * MANY), TAUGHT, replace=False)
+        known = np.concatenate([random.choice(np.flatnonzero(categories == one), MANY, False) for one in taught])
+        rest = np.setdiff1d(np.arange(len(categories)), known)
+        shown, belongs = (
+            guess(features, categories, known, rest).from_probability(LIKELY),
+            np.isin(categories[rest], taught),
+        )
+        figures.append([(shown == categories[rest])[belongs].mean(), (shown > 0)[~belongs].mean()])
+    return 100 * np.mean(figures, axis=0)
+
+
+def ours(features, categories, known, rest):
+    """Return the per cent of best guesses that are wrong, sorted, wrong among those, sure, and wrong among those."""
+    import numpy as np
+
+    from triage.model.categories.classifier import LIKELY, SURE
+
+    guesses = guess(features, categories, known, rest)
     is_wrong, figures = guesses.categories != categories[rest], []
     for least in (LIKELY, SURE):
         is_shown = guesses.from_probability(least) > 0
@@ -91,10 +119,11 @@ def accuracy(options):
 
     print("| Corpus | Learned from | Wrong | Best peer | Sorted | Wrongly | Sure | Wrongly |")
     print("|---|---|--:|--:|--:|--:|--:|--:|")
-    ratios = []
+    ratios, strangers = [], []
     for path in sorted([*options.folder.glob("*.labels"), *options.folder.glob("*.tsv")]):
         messages, categories = load(path)
         features = extract(messages, messages[0].kind)
+        strangers.append(with_strangers(features, categories))
         for task, pairs in splits(categories):
             wrong, *shown = np.mean([ours(features, categories, *pair) for pair in pairs], axis=0)
             best = np.mean([peers(messages, categories, *pair) for pair in pairs], axis=0).min()
@@ -103,6 +132,8 @@ def accuracy(options):
                 f"| {path.stem} | {task} |", " | ".join(f"{one:.1f}" for one in (wrong, best, *shown)), "|", flush=True
             )
     print(f"\nErrors, as a geometric mean of the ratio to the best peer: {np.exp(np.log(ratios).mean()):.2f}")
+    own, others = np.mean(strangers, axis=0)
+    print(f"With {MANY} each of {TAUGHT} categories: {own:.0f}% of theirs sorted, {others:.0f}% of the others astray")
 
 
 def speed(options):
