@@ -163,14 +163,15 @@ def speed(options):
             for number in range(options.categories):
                 editing.file_in_new(engine, filed[number :: options.categories], f"Category {number + 1}")
         figures = in_window()
-    figures["Window's peak memory, and with no categories"] = f"{figures.pop('memory')}, {without['memory']}"
     for name, value in figures.items():
-        print(f"| {name} | {value} |")
+        print(f"| {name} | {value}{f' ({without[name]} with no categories)' if name in without else ''} |")
 
 
 def window(options):
     """Label a few messages, so that memory is compared after like work. Then file some, if there are categories."""
     import time
+
+    import psutil
 
     from tests.bench.window import Stopwatch, milliseconds, peak_memory
     from triage.ui.categories import feature
@@ -205,7 +206,8 @@ def window(options):
             "Processor time for that, all cores together": milliseconds(*spent),
             "Longest stall meanwhile": milliseconds(stall),
         }
-    print(json.dumps(figures | {"memory": peak_memory()}))
+    at_rest = f"{psutil.Process().memory_info().rss / 1e6:.0f} MB"
+    print(json.dumps(figures | {"Window's memory at rest": at_rest, "Window's peak memory": peak_memory()}))
     watch.window.close()
 
 

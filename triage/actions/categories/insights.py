@@ -75,6 +75,6 @@ def words_by_category(engine: Engine, snapshot: CategorySnapshot, kind: Kind) ->
             sample = np.concatenate([own, others[:_OTHERS_READ]])
             messages = [loaded[message_id] for message_id in table.ids[sample].tolist()]
             words = telling_words(messages, filed[sample] == category.id, 3 * _WORDS_EACH)
-            telling = [word.text for word in words if word.information > 0 and word.text not in stop_words()]
-            found[category] = telling[:_WORDS_EACH]
+            telling = (word.text for word in words if word.information > 0 and not word.text.isdecimal())
+            found[category] = [word for word in telling if word not in stop_words()][:_WORDS_EACH]
     return found
