@@ -40,13 +40,25 @@ def test_classify_agrees_with_what_is_stored(triage, engine, tmp_path):
     assert judged[-1]["likely_category"] == "Parcels"
 
 
+def test_classify_trains_again_only_after_a_change(triage, engine, tmp_path, monkeypatch):
+    teach_topics(engine, tmp_path)
+    first = triage("classify", "--json", tmp_path / "new.csv")
+    with monkeypatch.context() as patch:
+        patch.delattr("triage.engine.categories.training.fit")
+        assert triage("classify", "--json", tmp_path / "new.csv") == first
+    triage("categories", "merge", "Codes", "Family")
+    assert triage("classify", "--json", tmp_path / "new.csv")[0]["likely_category"] == "Family"
+
+
 def test_changing_the_list(triage, tmp_path):
     triage("import", "--make-categories", write_table(tmp_path / "a.csv", topic_rows(2)))
-    for change in ("add Work", "rename codes Logins", "merge Parcels Work", "remove Family", "move Work 1"):
+    for change in ("add Work", "rename codes Logins", "merge Parcels Work", "merge Family Work", "move Work 1"):
         triage("categories", *change.split())
+    triage("categories", "add", "Spare")
+    triage("categories", "remove", "spare")
     triage("categories", "colour", "Work", "Pink")
     assert triage("categories", "rule", "Work", "list:Team.example.org", "--json") == [
-        {"name": "Work", "colour": "pink", "messages": 2, "filed": 2, "rules": ["list:team.example.org"]},
+        {"name": "Work", "colour": "pink", "messages": 4, "filed": 4, "rules": ["list:team.example.org"]},
         {"name": "Logins", "colour": "blue", "messages": 2, "filed": 2, "rules": []},
     ]
 

@@ -8,8 +8,9 @@ import numpy as np
 from sqlalchemy import Connection
 
 from triage.actions.history import Edit, reversible
-from triage.actions.wording import counted, listed
-from triage.addresses import Patterns, address_of, list_of
+from triage.actions.labelling import rule_changes
+from triage.actions.wording import listed
+from triage.addresses import list_of
 from triage.engine.categories.snapshot import NONE
 from triage.engine.core import Engine
 from triage.errors import TriageError
@@ -118,19 +119,12 @@ def _file(engine: Engine, ids: SomeIds, choose: Callable[[Connection], Category 
 
 def set_rules(engine: Engine, senders: Iterable[str], category_id: int | None) -> Edit:
     """Always sort the messages of some senders, "@domain"s or "list:ID"s into a category. None removes their rules."""
-    patterns = list(dict.fromkeys(map(address_of, senders)))
 
     def write(connection: Connection) -> str:
-        if not patterns or {"", "@", "list:"} & set(patterns):
-            raise TriageError("A rule needs a sender's address or number.")
-        known = Patterns(filing.rules(connection))
-        replaced = [spelling for pattern in patterns for spelling in known.spellings_of(pattern)]
-        whom = patterns[0] if len(patterns) == 1 else counted(len(patterns), "sender")
-        if not (category_id or replaced):
-            raise TriageError(f"There is no rule for {whom}.")
-        name = category_id and _existing(connection, category_id).name
-        filing.write_rules(connection, dict.fromkeys(replaced) | dict.fromkeys(patterns, category_id))
-        return f"Always {name} from {whom}" if name else f"Removed the rule for {whom}"
+        name = _existing(connection, category_id).name if category_id else ""
+        changes, description = rule_changes(filing.rules(connection), senders, category_id, name)
+        filing.write_rules(connection, changes)
+        return description
 
     return _edit(engine, write)
 

@@ -1,21 +1,25 @@
 """A message's category as the keys of its record, whether it is stored or only being classified."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from triage.addresses import Patterns, address_of, list_of
+from triage.engine import scorer_cache
 from triage.engine.categories import training
 from triage.engine.categories.snapshot import CategorySnapshot
-from triage.engine.core import Engine
+from triage.engine.core import Change, Engine
+from triage.engine.feature_cache import FeatureCache
+from triage.engine.label_table import LabelTable
 from triage.message import Kind, Message
 from triage.model.arrays import Ints
-from triage.model.categories.classifier import Guesses
-from triage.model.categories.training import Trained
+from triage.model.categories.classifier import Classifier, Guesses
 from triage.model.features import Features
 from triage.store.categories import categories, filing
+
+_INPUTS = Change.MESSAGES | Change.PLACES | Change.CATEGORIES
 
 
 class CategoryKeys(NamedTuple):
@@ -32,10 +36,10 @@ def stored_keys(snapshot: CategorySnapshot, message_id: int) -> CategoryKeys:
 
 
 class Guesser:
-    """Guesses for messages that are not stored. It trains once for each kind of message, when it first meets one."""
+    """Guesses for messages that are not stored. It trains only if what is filed has changed since the last time."""
 
     def __init__(self, engine: Engine) -> None:
-        self._engine, self._model_for = engine, cache(self._fit)
+        self._engine, self._classifier_for = engine, cache(self._load_or_fit)
         with engine.database.reading() as connection:
             self._categories, self._rules = categories.every(connection), Patterns(filing.rules(connection))
 
@@ -45,8 +49,8 @@ class Guesser:
             return [CategoryKeys()] * len(messages)
         guesses = Guesses.blank(len(messages))
         for indexes, features in found:
-            if model := self._model_for(features.kind):
-                guesses.put(indexes, model.classifier.guess(features))
+            if classifier := self._classifier_for(features.kind):
+                guesses.put(indexes, classifier.guess(features))
         if self._rules:
             ruled = (self._rules.match(address_of(one.sender), list_of(one)) or 0 for one in messages)
             guesses.obey(np.fromiter(ruled, np.int32))
@@ -58,6 +62,15 @@ class Guesser:
         likely = self._categories.get(category_id)
         return CategoryKeys(tagged, likely.name, probability) if likely else CategoryKeys(tagged)
 
-    def _fit(self, kind: Kind) -> Trained | None:
-        fitted = self._engine.with_features(partial(training.fit, kind))
-        return fitted[0] if fitted else None
+    def _load_or_fit(self, kind: Kind) -> Classifier | None:
+        database, name = self._engine.database, f"{kind} categories"
+
+        def fit(table: LabelTable, feature_cache: FeatureCache) -> tuple[Classifier | None]:
+            fitted = training.fit(kind, table, feature_cache)
+            parts = (fitted[0].classifier if fitted else None,)
+            scorer_cache.save_parts(database, name, _INPUTS, table.revision, parts)
+            return parts
+
+        parts = scorer_cache.load_parts(database, name, _INPUTS) or self._engine.with_features(fit)
+        classifier: Classifier | None = parts[0]
+        return classifier
