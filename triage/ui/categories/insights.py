@@ -20,6 +20,7 @@ from triage.ui.widgets.search_field import ENTER_KEYS
 
 _Role = Qt.ItemDataRole
 _MOST_ROWS, _LONGEST_HEADING = 16, 24
+_MOST_NAMED_COLUMNS = 10  # more are too narrow for names, and are numbered
 _BARE_HEADERS = "QHeaderView, QHeaderView::section, QTableCornerButton::section { background: transparent; border: 0; }"
 _TOO_FEW = "Too few messages are filed. It takes about five in each of two categories."
 
@@ -60,7 +61,9 @@ class _Cells(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> object:
         category = self.confusion.categories[section]
         if role == _Role.DisplayRole:
-            return _heading(category)
+            if len(self._counts) <= _MOST_NAMED_COLUMNS:
+                return _heading(category)
+            return str(section + 1) + f"  {_heading(category)}" * (orientation is Qt.Orientation.Vertical)
         return phrases.tooltip(category.name) if role == _Role.ToolTipRole else None
 
 

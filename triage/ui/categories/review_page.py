@@ -167,10 +167,11 @@ class CategoryReviewPage(ReaderPage):
         for button, category in zip(self.answers, self.offered, strict=False):
             key, probability = in_order.index(category) + 1, probabilities.get(category.id, 0)
             hint = f"  ({key})" if key <= KEYS else "  (Enter)" * (button is self.answers[0])
-            after = f"  {percent(probability)}" * (probability >= _WORTH_A_FIGURE) + hint
-            width = self.width() // len(self.offered) - 5 * metrics.height() - metrics.horizontalAdvance(after)
-            name = metrics.elidedText(phrases.visible(category.name), Qt.TextElideMode.ElideRight, width)
-            button.setText(name.replace("&", "&&") + after)
+            name, figure = phrases.visible(category.name), f"  {percent(probability)}"
+            width = self.width() // len(self.offered) - 4 * metrics.height() - metrics.horizontalAdvance(hint)
+            if probability >= _WORTH_A_FIGURE and metrics.horizontalAdvance(name + figure) <= width:
+                name += figure
+            button.setText(metrics.elidedText(name, Qt.TextElideMode.ElideRight, width).replace("&", "&&") + hint)
             button.setIcon(chips.dot(chips.colour_of(category)))
             button.setToolTip(phrases.tooltip(category.name))
         self.targets_changed.emit()
