@@ -206,7 +206,7 @@ def window(options):
             "Processor time for that, all cores together": milliseconds(*spent),
             "Longest stall meanwhile": milliseconds(stall),
         }
-    at_rest = f"{psutil.Process().memory_info().rss / 1e6:.0f} MB"
+    at_rest = f"{psutil.Process().memory_info().rss / 1_024_000:.0f} MB"  # in the units of `peak_memory`
     print(json.dumps(figures | {"Window's memory at rest": at_rest, "Window's peak memory": peak_memory()}))
     watch.window.close()
 
