@@ -2,29 +2,31 @@
 
 xvfb-run -s "-screen 0 1600x1000x24" python packaging/screenshots.py [FOLDER]
 
-The animation needs ImageMagick.
+The animation needs Pillow, which the app does not.
 """
 
 import os
-import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from triage.actions import labelling
+from triage.actions import exporting, housekeeping, importing
 from triage.actions.browsing import Browser, Query
+from triage.actions.importing import Labelling, Request
 from triage.engine.core import Engine
+from triage.engine.label_table import LABEL_OF
 from triage.message import Kind
 from triage.ui import application, destinations, theme
+from triage.ui.session import Notice
 from triage.ui.widgets.basic import ActionButton
 from triage.ui.window.main_window import MainWindow
 
-ANSWERS = 14
-READING, PRESSING, ENDING = "130", "30", "300"  # in hundredths of a second
+ANSWERS = 12
+READING, PRESSING, ENDING = 1400, 300, 3000  # milliseconds
 
 
 def settle(window: MainWindow) -> None:
@@ -54,30 +56,41 @@ def take_stills(window: MainWindow, folder: Path) -> None:
     theme.choose("appearance", "Light")
 
 
-def film_review(window: MainWindow, frames: Path, target: Path) -> None:
-    """Clear the labels of the sample texts, and answer Review's questions with them."""
+def film_review(window: MainWindow, scratch: Path, target: Path) -> None:
+    """Import the labelled sample texts without their labels, and answer Review's questions with those."""
     session, table = window.session, window.session.snapshot.table
-    texts = table.ids[table.of_kind(Kind.SMS)]
-    answers = {one: status.sorted_as for one in table.ids.tolist() if (status := session.snapshot.status_of(one))}
-    window.go_to(destinations.ALL)
-    window.resize(980, 520)
-    labelling.label(session.engine, texts, None)
+    labelled = table.of_kind(Kind.SMS) & (table.labels != 0)
+    answers = [LABEL_OF[sign] for sign in table.labels[labelled].tolist()]
+    exporting.export(session.engine, session.snapshot, table.ids[labelled], texts := scratch / "My phone.csv")
+    housekeeping.erase_everything(session.engine)
+    importing.run(session.engine, [Request(texts, Labelling(use_imported_labels=False))])
     session.refresh()
     settle(window)
+    window.resize(1000, 540)
     window.go_to(destinations.REVIEW)
+    window.status.show_notice(Notice(""))
     buttons = {button.property("role"): button for button in window.review.findChildren(ActionButton)}
-    arguments: list[str | Path] = []
+    frames = []
     for number in range(ANSWERS):
-        arguments += ["-delay", READING, take(window, frames / f"{number}.png")]
-        button = buttons[answers[int(window.review.targets()[0])]]
+        frames.append(take(window, scratch / f"{number}.png"))
+        button = buttons[answers[session.snapshot.table.row(int(window.review.targets()[0]))]]
         button.setDown(True)
-        arguments += ["-delay", PRESSING, take(window, frames / f"{number} pressed.png")]
+        frames.append(take(window, scratch / f"{number} pressed.png"))
         button.click()
-    arguments += ["-delay", ENDING, take(window, frames / "end.png")]
-    program = shutil.which("magick") or "convert"
-    subprocess.run(
-        [program, *arguments, "+dither", "-colors", "96", "+remap", "-layers", "Optimize", target], check=True
-    )
+    frames.append(take(window, scratch / "end.png"))
+    save_animation(frames, [READING, PRESSING] * ANSWERS + [ENDING], target)
+
+
+def save_animation(frames: list[Path], durations: list[int], target: Path) -> None:
+    """One palette serves every frame, so that only what changes is stored."""
+    pictures = [Image.open(frame).convert("RGB") for frame in frames]
+    width, height = pictures[0].size
+    strip = Image.new("RGB", (width, height * len(pictures)))
+    for number, picture in enumerate(pictures):
+        strip.paste(picture, (0, height * number))
+    strip = strip.quantize(200, dither=Image.Dither.NONE)
+    first, *rest = (strip.crop((0, top, width, top + height)) for top in range(0, strip.height, height))
+    first.save(target, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
 
 
 def main() -> None:

@@ -63,9 +63,9 @@ def file_sources(every: list[Source]) -> list[Source]:
 
 
 def from_files(engine: Engine) -> Ids:
+    """Return what the files hold now. Mail that the user has deleted from one must not come back."""
     with engine.database.reading() as connection:
-        found = [sources.message_ids(connection, source.id) for source in file_sources(sources.every(connection))]
-    return np.unique(np.concatenate([np.zeros(0, np.int64), *found]))
+        return lookups.present_in(connection, [source.id for source in file_sources(sources.every(connection))])
 
 
 def write_apart(engine: Engine, snapshot: Snapshot, parent: Path, go_on: Callable[[float], bool]) -> Written:

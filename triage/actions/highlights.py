@@ -15,7 +15,9 @@ STRENGTHS = 3
 _MOST_FOR, _MOST_AGAINST = 6, 3  # tinted phrases, on the heavier side and on the lighter
 _MOST_KEY_WORDS, _KEY_WORD_SHARE = 16, 0.3  # a key word weighs at least this share of the strongest on its side
 _FAINTEST = 0.15  # share of the strongest phrase
-_LEAST_FULL_WEIGHT = 0.5  # in log-odds, so that a message with only weak evidence is tinted weakly
+# The full strength goes to the strongest phrase, within these log-odds: weak evidence is tinted weakly, and one heavy
+# link does not hide all else.
+_LEAST_FULL_WEIGHT, _MOST_FULL_WEIGHT = 0.5, 2.0
 _LONGEST_PHRASE, _LONGEST_BRIDGE = 32, 2  # in characters, and in minor words between two key words
 _PRONOUNS = {"you", "your"}  # no stop words to the models, but no reason by themselves
 
@@ -158,7 +160,7 @@ def _join(
 
 
 def _strengths(weights: dict[str, float]) -> dict[str, int]:
-    strongest = max(map(abs, weights.values()), default=0)
+    strongest = min(max(map(abs, weights.values()), default=0), _MOST_FULL_WEIGHT)
     heavier = 1 if sum(weights.values()) > 0 else -1
     strengths = {}
     for sign, most in ((heavier, _MOST_FOR), (-heavier, _MOST_AGAINST)):

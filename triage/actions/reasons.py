@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from triage.actions.highlights import Form, Highlight, highlights, totals
-from triage.actions.wording import listed
+from triage.actions.wording import cut, listed
 from triage.message import Message
 from triage.model.explanation import Explanation
 
@@ -79,9 +79,10 @@ def _clauses(reasons: Sequence[Reason], most: int) -> str:
 
 def _name(highlight: Highlight, weight: float, is_new_sender: bool) -> Reason:
     text = highlight.text
-    short = text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 1]}…"
+    short = cut(text, _LONGEST_QUOTE)
     if highlight.form is Form.SENDER:
-        return Reason(f"From {text}", "a sender new to you" if is_new_sender else "its sender", weight, text)
+        clause = "a sender new to you" if is_new_sender and weight > 0 else "its sender"
+        return Reason(f"From {text}", clause, weight, text)
     if highlight.form is Form.LINK:
         return Reason(f"Link to {highlight.key}", f"a link to {highlight.key[-_LONGEST_QUOTE:]}", weight, highlight.key)
     clauses = {Form.NUMBER: f"the number {short}", Form.ADDRESS: f"the address {short}"}

@@ -41,6 +41,12 @@ def in_folder_or_source(connection: Connection, name: str) -> Ids:
     return integer_columns(connection, select(places.c.message_id).where(is_there, places.c.is_present))[0]
 
 
+def present_in(connection: Connection, source_ids: SomeIds) -> Ids:
+    """Return the messages that these sources still hold."""
+    query = select(places.c.message_id).where(places.c.source_id.in_(among(source_ids)), places.c.is_present)
+    return np.unique(integer_columns(connection, query)[0])
+
+
 def with_raw_bytes(connection: Connection, ids: SomeIds) -> Ids:
     """Return those of the messages that a mailbox can hold."""
     query = select(contents.c.message_id).where(contents.c.message_id.in_(among(ids)))

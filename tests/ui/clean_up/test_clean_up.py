@@ -71,6 +71,13 @@ def test_texts_become_tables_and_a_block_list_without_the_samples(taught, tmp_pa
     assert written == 120
 
 
+def test_mail_deleted_from_its_file_is_not_written_again(engine, tmp_path):
+    for numbers in ([1, 2, 3], [1, 3]):
+        store(engine, write_mbox(tmp_path / "Inbox", [mail(number, "hello") for number in numbers]))
+    written = cleaning_up.write_apart(engine, engine.retrain(), tmp_path, lambda share: True)
+    assert subjects(written.folder / "Kept.mbox") == {1, 3}
+
+
 def test_cancelling_leaves_no_half_of_the_mail(taught, tmp_path):
     with pytest.raises(Cancelled):
         cleaning_up.write_apart(taught, taught.retrain(), tmp_path, lambda share: share < 0.3)

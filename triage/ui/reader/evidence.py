@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea
 
 from triage.actions.explaining import ExplainedMessage, MessageDetails
 from triage.actions.reasons import Reason, Reasons
-from triage.actions.wording import listed, signed
+from triage.actions.wording import cut, listed, signed
 from triage.ui import phrases
 from triage.ui.widgets.bar_list import Bar, BarList
 from triage.ui.widgets.basic import STRETCH, Line, Text, column, panel, row
@@ -64,7 +64,7 @@ class Evidence(QScrollArea):
         if details.deciding:
             words, verdict = details.deciding
             self.deciding.say(
-                phrases.visible(f"Without {listed([f'“{w[:24]}”' for w in words])} it would be {verdict}.")
+                phrases.visible(f"Without {listed([f'“{cut(word, 24)}”' for word in words])} it would be {verdict}.")
             )
         self._fit()
 
