@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar
 
 from triage.actions import browsing, senders
@@ -79,6 +79,9 @@ class SendersPage(MessagePage):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.rows.senders = None  # it would keep an outdated model in memory
 
     def targets(self) -> Ids:
         return self.rows.senders.message_ids(self.list.selected_ids()) if self.rows.senders else np.zeros(0, np.int64)
