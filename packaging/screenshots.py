@@ -88,7 +88,10 @@ def save_animation(frames: list[Path], durations: list[int], target: Path) -> No
     strip = Image.new("RGB", (width, height * len(pictures)))
     for number, picture in enumerate(pictures):
         strip.paste(picture, (0, height * number))
-    strip = strip.quantize(200, dither=Image.Dither.NONE)
+    commonest = sorted(strip.getcolors(width * strip.height), reverse=True)[:200]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([channel for _, colour in commonest for channel in colour])
+    strip = strip.quantize(palette=palette, dither=Image.Dither.NONE)
     first, *rest = (strip.crop((0, top, width, top + height)) for top in range(0, strip.height, height))
     first.save(target, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
 

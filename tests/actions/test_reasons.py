@@ -52,6 +52,12 @@ def test_an_item_of_many_tokens_is_one_highlight(item, form):
     assert [(one.text, one.form) for one in reasons(f"at {item}.", {}).highlights][1] == (item, form)
 
 
+def test_a_link_is_not_said_to_lead_where_it_only_pretends_to():
+    message = Message(Kind.EMAIL, "www.bank.example", misleading_links=(("www.bank.example", "thief.example"),))
+    found = reasons_for(message, Explanation(1, 0, [Word("text", 0, 3, "www", 1)], []))
+    assert sentence(found, is_sure=True) == "Spam mostly for a link shown as bank.example."
+
+
 def test_marks_and_filler_are_folded_into_other():
     found = reasons("< the : offer", {"<": 3, "the": 2, ":": 1, "offer": 0.5})
     assert ([reason.name for reason in found.named], found.other) == (["offer"], 6)

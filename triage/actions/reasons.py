@@ -44,7 +44,7 @@ def reasons_for(
     found = highlights(message, why.words)
     tinted = {one.key: one for one in reversed(found) if one.strength}
     weights = totals(one for one in found if one.strength)
-    named = [_name(tinted[key], weight, is_new_sender) for key, weight in weights.items()]
+    named = [_name(message, tinted[key], weight, is_new_sender) for key, weight in weights.items()]
     signals = [
         Reason(one.name, one.name[0].lower() + one.name[1:].partition(",")[0], one.weight) for one in why.signals
     ]
@@ -77,13 +77,15 @@ def _clauses(reasons: Sequence[Reason], most: int) -> str:
     return listed(list(dict.fromkeys(reason.clause for reason in strong))[:most])
 
 
-def _name(highlight: Highlight, weight: float, is_new_sender: bool) -> Reason:
+def _name(message: Message, highlight: Highlight, weight: float, is_new_sender: bool) -> Reason:
     text = highlight.text
     short = cut(text, _LONGEST_QUOTE)
     if highlight.form is Form.SENDER:
         clause = "a sender new to you" if is_new_sender and weight > 0 else "its sender"
         return Reason(f"From {text}", clause, weight, text)
     if highlight.form is Form.LINK:
-        return Reason(f"Link to {highlight.key}", f"a link to {highlight.key[-_LONGEST_QUOTE:]}", weight, highlight.key)
+        is_disguise = any(shown.removeprefix("www.") == highlight.key for shown, _ in message.misleading_links)
+        link = f"{'shown as' if is_disguise else 'to'} {highlight.key[-_LONGEST_QUOTE:]}"
+        return Reason(f"Link {link}", f"a link {link}", weight, highlight.key)
     clauses = {Form.NUMBER: f"the number {short}", Form.ADDRESS: f"the address {short}"}
     return Reason(text, clauses.get(highlight.form, f"“{short}”"), weight, text)
