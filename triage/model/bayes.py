@@ -14,6 +14,7 @@ SMOOTHING = 0.7
 _LENGTH_POWER = 0.75
 _MAGNITUDE_POWER = 0.4
 _COUNT_LENGTH_POWER = 0.5
+_UNCOUNTED_HOLDERS = 1
 _UNIT = 2.0**-11
 _IGNORED = 0  # the slot of the features that must weigh nothing
 
@@ -75,9 +76,14 @@ class Counts:
 
     def add(self, messages: Iterable[Encoded], is_spam: Bools, sample_weight: Floats) -> None:
         """Count messages. A negative weight takes them out again."""
-        for rows, piece, slots in messages:
-            cells = 2 * slots + is_spam[rows].repeat(np.diff(piece.bounds))
-            np.add.at(self._of_feature.reshape(-1), cells, self._spread(piece, sample_weight[rows]))
+        self._of_feature += self._count(messages, is_spam, sample_weight)
+        self._of_class += np.bincount(is_spam, sample_weight, 2)
+
+    def add_guesses(self, messages: Sequence[Encoded], is_spam: Bools, sample_weight: Floats) -> None:
+        """Count messages that are still to be judged. Their rarest features would only confirm their own guesses."""
+        holders = sum(np.bincount(slots, minlength=len(self._of_feature)) for _, _, slots in messages)
+        shared = 1 - _UNCOUNTED_HOLDERS / np.maximum(holders, _UNCOUNTED_HOLDERS, dtype=np.float32)
+        self._of_feature += self._count(messages, is_spam, sample_weight) * shared[:, None]
         self._of_class += np.bincount(is_spam, sample_weight, 2)
 
     def weights(self) -> Weights:
@@ -108,6 +114,13 @@ class Counts:
             return group_scores(self.left_out_weights(some, is_spam, sample_weight), some.features)
 
         return np.concatenate(in_parallel(score, messages))
+
+    def _count(self, messages: Iterable[Encoded], is_spam: Bools, sample_weight: Floats) -> Floats:
+        counts = np.zeros_like(self._of_feature)
+        for rows, piece, slots in messages:
+            cells = 2 * slots + is_spam[rows].repeat(np.diff(piece.bounds))
+            np.add.at(counts.reshape(-1), cells, self._spread(piece, sample_weight[rows]))
+        return counts
 
     def _spread(self, features: Features, sample_weight: Floats) -> Floats:
         """Return what each feature of each message counts for: less in a long message, where it says less."""

@@ -12,7 +12,7 @@ from triage.model.filter import Filter
 _RANDOM_EVERY = 10
 _ENOUGH_SPAM, _EARLY = 5, 100
 # In units of the mailbox's mean distance from the boundary.
-_AIM, _WIDTH = 0.12, 0.5
+_AIM, _WIDTH = 0.0, 0.5
 _UNASKED_FAMILY_DISTANCE = 0.2
 _SIZE_POWER = 0.5
 _SHORTLISTED = 1000

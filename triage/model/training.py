@@ -29,6 +29,7 @@ _MOST_SPAM_TO_A_HAM = 10
 _STAND_IN_SHARE = 0.1
 
 STARTER_WASHED_OUT_AT = 300  # labels
+_SS = 1
 _STARTER_SAY = 1.0
 _SUSPICIOUS = 1.5  # log odds against a label
 
@@ -147,7 +148,7 @@ class _SelfTraining:
         trust = min(0.1 + min(ham, spam) / _LABELS_TO_TRUST_PSEUDO_LABELS, 1)
         need = np.clip(2 - 2 * (self._labels - self._surplus_spam) / _LABELS_TO_DROP_PSEUDO_LABELS, 0, 1)
         self._weight = _PSEUDO_LABEL_WEIGHT * trust * need
-        self._spam_share = min(2 * ham / spam, 1) ** 2  # beside few ham labels, a guess of spam is often unmet ham
+        self._spam_share = _SS * min(2 * ham / spam, 1) ** 2  # beside few ham labels, a guess of spam is often unmet ham
         self.counted = [unlabelled] if len(unlabelled) and (self._weight or self._surplus_spam) else []
 
     def start(self, counts: Counts) -> None:
@@ -166,7 +167,7 @@ class _SelfTraining:
             guesses = linear(counts.group_scores(self._encoded))
             guesses += self._starters_advice(guesses)
             weights = np.where(guesses > 0, self._spam_share, 1) * (np.abs(guesses) > _PSEUDO_LABEL_MARGIN)
-            counts.add(self._encoded, guesses > 0, self._weight * weights)
+            counts.add_guesses(self._encoded, guesses > 0, self._weight * weights)
 
     def _starters_advice(self, guesses: Floats) -> Floats | float:
         """The starter model has a say only here, and only as far as it agrees with what the user's labels teach."""
@@ -178,8 +179,8 @@ class _SelfTraining:
         agreement = max(float(np.corrcoef(guesses, advice)[0, 1]), 0)
         say = _STARTER_SAY * agreement**2 * (1 - self._labels / STARTER_WASHED_OUT_AT) ** 2
         # Only its ranking carries over to another mailbox, so it is put on the scale of the guesses.
-        rescaled: Floats = (advice - advice.mean()) / advice.std() * guesses.std() + guesses.mean()
-        return say * rescaled
+        said: Floats = say * ((advice - advice.mean()) / advice.std() * guesses.std() + guesses.mean())
+        return said
 
 
 def unlabelled_wanted(is_spam: Bools) -> int:
