@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from triage.actions.categories import questions as category_questions
 from triage.actions.review import questions
 from triage.cli import selection
 from triage.cli.options import add_json, positive
@@ -11,11 +12,16 @@ from triage.engine.snapshot import Snapshot
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
+    parser.add_argument("--categories", action="store_true", help="those whose categories would teach the most")
     parser.add_argument("-n", type=positive, default=10, help="how many (default: 10)")
 
 
 def run(options: Namespace) -> None:
     with Engine(options.db, create=False) as engine:
         trained = engine.train()
-        ids = questions.next_questions(trained, options.n)
-        selection.show(engine, Snapshot(trained.table, trained), ids, options.json)
+        snapshot = Snapshot(trained.table, trained)
+        if options.categories:
+            ids = category_questions.next_questions(snapshot, options.n)
+        else:
+            ids = questions.next_questions(trained, options.n)
+        selection.show(engine, snapshot, ids, options.json)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QWidget
 from triage.actions.reports import insights
 from triage.message import Kind
 from triage.ui import phrases
+from triage.ui.categories.insights import CategoryCards
 from triage.ui.session import Session
 from triage.ui.widgets.basic import STRETCH, Button, Line, column, row, rule, scrolling
 
@@ -33,7 +34,9 @@ class InsightsPage(QWidget):
             button.setCheckable(True)
             group.addButton(button)
         self.activity = Line(role="quiet")
-        self._content = column(margins=(20, 16, 20, 20))
+        self.categories = CategoryCards(session)
+        self.categories.matrix.messages_chosen.connect(self.messages_chosen)
+        self._content = column(self.categories, STRETCH, spacing=14, margins=(20, 16, 20, 20))
         area = scrolling(self._content, "Insights")
         top = row(Line("Insights", "heading"), self.activity, STRETCH, *self.kinds.values(), margins=(20, 10, 20, 10))
         self.setLayout(column(top, rule(), area, spacing=0))
@@ -61,6 +64,7 @@ class InsightsPage(QWidget):
         for one, button in self.kinds.items():
             button.setHidden(len(kinds) < 2)
             button.setChecked(one is kind)
+        self.categories.show_kind(kind)
         board = self.board
         board.cutoffs.show_cutoffs(snapshot.table.cutoffs)
         if self._measured != (measured := (kind, snapshot.table.labels.tobytes())):  # not when only a cut-off has moved
@@ -81,8 +85,7 @@ class InsightsPage(QWidget):
 
         self.board = Board(self._session)
         self.board.messages_chosen.connect(self.messages_chosen)
-        self._content.addWidget(self.board)
-        self._content.addStretch(1)
+        self._content.insertWidget(0, self.board)
         self._refresh()
 
     def _finish(self, result: tuple[insights.Timeline | None, list[tuple[str, int]]]) -> None:
