@@ -1,6 +1,6 @@
 """Measure the filter on public corpora, beside its peers.
 
-    python -m tests.bench.accuracy FOLDER [errors early starter rare flips]
+    python -m tests.bench.accuracy FOLDER [answers errors early troubles rare flips]
 
 See `corpora` for what the folder holds. Each study passes over the corpora that are absent.
 """
@@ -15,11 +15,15 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
+from tests.bench import troubles as troubled
 from tests.bench.corpora import Corpus, names_in
 from tests.bench.learners import Triage, peers_for
 from triage.actions import browsing, labelling
+from triage.actions.reports import forecasting
 from triage.message import Label
+from triage.model.scorer import PRESETS
 
+SEEN_BY_STARTER = "sms-uci", "spamassassin"
 DRAWS = {"first 30%": 1, "older half": 1, "random half": 2, "100 random": 3, "200 answers": 2}
 TASKS = {
     "sms-uci": ["first 30%", "random half", "100 random", "200 answers"],
@@ -38,6 +42,11 @@ def fresh(learner_type, corpus, starter="off"):
         yield learner
         if learner_type is Triage:
             learner.engine.close()
+
+
+def starter_for(corpus):
+    """On, as by default, unless it has seen the answers."""
+    return "off" if corpus.name in SEEN_BY_STARTER else "on"
 
 
 def table(*rows):
@@ -61,6 +70,55 @@ def trial(learner_type, corpus, task, seed):
 def errors_and_ranking(trials):
     each = [(np.sum((scores > 0) != truth), 100 * (1 - roc_auc_score(truth, scores))) for scores, truth, _ in trials]
     return np.mean(each, axis=0)
+
+
+def answers(load, names):
+    """Answer Review's questions one at a time, and look at the rest of the mailbox, and at Insights' estimates."""
+    stages, seen, checks = (25, 50, 100, 200), [], []
+    for corpus in map(load, names):
+        pool = np.random.default_rng(0).permutation(len(corpus))[:3000]
+        with fresh(Triage, corpus, starter_for(corpus)) as learner:
+            known = learner.ask(pool, rounds=0)
+            for stage in stages:
+                known = np.append(known, learner.answer(pool, stage - len(known), each=1))
+                scores = learner.score(rest := np.setdiff1d(pool, known))
+                said, truth = learner.verdicts, corpus.is_spam[rest]
+                odds = (np.sum(1 / (1 + np.exp(np.abs(scores)))) + 5) / (np.sum((scores > 0) != truth) + 5)
+                seen.append(
+                    (np.mean(said != "unsure"), *(np.mean(said[side] == "spam") for side in (truth, ~truth)), odds)
+                )
+                checks += estimate_checks(learner, scores, truth)
+    seen = np.reshape(seen, (len(names), len(stages), -1))
+    cell = "{:.0%} / {:.0%} / {:.2%}".format
+    table(
+        ("Sorted / spam caught / ham lost", *(f"{stage} answers" for stage in stages)),
+        *(
+            (name, *(cell(*one) for one in row))
+            for name, row in zip([*names, "**Mean**"], [*seen, seen.mean(axis=0)], strict=True)
+        ),
+        ("Errors foretold over errors made", *(f"{ratio:.1f}" for ratio in np.exp(np.log(seen[..., 3]).mean(axis=0)))),
+    )
+    rows = []
+    for name in dict.fromkeys(name for name, *_ in checks):
+        (estimate, low, high), truth = map(
+            np.transpose, zip(*(rest for one, *rest in checks if one == name), strict=True)
+        )
+        inside = np.sum((low <= truth) & (truth <= high))
+        rows.append((name, f"{estimate.mean():.2%}", f"{truth.mean():.2%}", f"{inside} of {len(truth)}"))
+    table(("Insights", "Mean estimate", "Mean truth", "Truth in range"), *rows)
+
+
+def estimate_checks(learner, scores, truth):
+    """Return the name, the estimate and the truth, on the unlabelled messages, of each figure that Insights gives."""
+    if (found := forecasting.estimates(learner.engine, learner.corpus.messages[0].kind)) is None:
+        return []
+    checks = [("End of the learning curve", found.curve[-1][1], np.mean((scores > 0) != truth))]
+    for name in ("Balanced", "Strict"):
+        lost, caught, _ = found.mailbox.outcome(PRESETS[name])
+        is_accused = scores >= np.log(PRESETS[name].spam / (1 - PRESETS[name].spam))
+        checks += [(f"{name}: ham lost", lost, is_accused[~truth].mean())]
+        checks += [(f"{name}: spam caught", caught, is_accused[truth].mean())]
+    return checks
 
 
 def errors(load, names):
@@ -94,7 +152,7 @@ def errors(load, names):
 
 def early(load, names):
     """The first answers, when a file has labelled none of the messages, or only those of one class."""
-    rounds, rows = {4: (2, 2), 10: (3, 2), 30: (4, 5), 100: (7, 10)}, []
+    rounds, rows = {4: (2, 2), 10: (3, 2), 30: (4, 5)}, []
     for start, is_spam, count in (("No labels", True, 0), ("400 spam", True, 400), ("400 ham", False, 400)):
         shares = np.zeros((len(names), 2, len(rounds), 3))
         for place, seed in np.ndindex(shares.shape[:2]):
@@ -102,7 +160,7 @@ def early(load, names):
             order = np.random.default_rng(seed).permutation(len(corpus))[:3000]
             side = order[corpus.is_spam[order] == is_spam]
             pool = order[~np.isin(order, known := side[: min(count, len(side) // 2)])]
-            with fresh(Triage, corpus, "off" if corpus.name in ("sms-uci", "spamassassin") else "on") as learner:
+            with fresh(Triage, corpus, starter_for(corpus)) as learner:
                 learner.fit(known)
                 learner.ask(pool, rounds=0)
                 for step, pace in enumerate(rounds.values()):
@@ -118,24 +176,15 @@ def early(load, names):
     table(("Starting from", *(f"{answers} answers" for answers in rounds)), *rows)
 
 
-def starter(load, names):
-    """On corpora that the starter model has not seen."""
+def troubles(load, names):
+    """Learn from a random half, as from files, and judge the other half."""
     rows = []
-    for name in (name for name in ("sms-india", "enron1") if name in names):
-        corpus = load(name)
-        for setting in ("off", "on"):
-            cells, lost = [], 0
-            for answers in (0, 6, 20, 60):
-                aucs = []
-                for seed in range(3 if answers else 1):
-                    order = np.random.default_rng(seed).permutation(len(corpus))[:2000]
-                    with fresh(Triage, corpus, setting) as learner:
-                        rest = np.setdiff1d(np.arange(len(corpus)), learner.ask(order, answers // 2, each=2))
-                        aucs.append(roc_auc_score(corpus.is_spam[rest], learner.score(rest)))
-                        lost = max(lost, np.mean(learner.verdicts[~corpus.is_spam[rest]] == "spam"))
-                cells.append(f"{np.mean(aucs):.3f}")
-            rows.append((f"{name}, starter {setting}", *cells, f"{lost:.2%}"))
-    table(("AUC after", "0 answers", "6", "20", "60", "Most ham called spam"), *rows)
+    for corpus in (load(name) for name in SEEN_BY_STARTER if name in names):
+        for name, trouble in troubled.of(corpus).items():
+            is_spam, verdicts = troubled.verdicts(corpus, trouble)
+            shares = np.mean(verdicts[is_spam] > 0), np.mean(verdicts[is_spam] < 0), np.mean(verdicts[~is_spam] > 0)
+            rows.append((f"{corpus.name}: {name}", *map(str.format, ("{:.0%}", "{:.1%}", "{:.2%}"), shares)))
+    table(("Trouble", "Spam caught", "Spam called ham", "Ham called spam"), *rows)
 
 
 def rare(load, names):
@@ -175,7 +224,10 @@ def flips(load, names):
 
 
 def main():
-    folder, studies = Path(sys.argv[1]), {study.__name__: study for study in (errors, early, starter, rare, flips)}
+    folder, studies = (
+        Path(sys.argv[1]),
+        {study.__name__: study for study in (answers, errors, early, troubles, rare, flips)},
+    )
     load = cache(partial(Corpus, folder))
     for name in sys.argv[2:] or studies:
         studies[name](load, names_in(folder))

@@ -41,7 +41,7 @@ class Triage:
             for stored in chosen:
                 asked.append(pool[stored.position])
                 labelling.label(self.engine, [stored.id], Label.SPAM if self.corpus.is_spam[asked[-1]] else Label.HAM)
-        return np.array(asked)
+        return np.array(asked, int)
 
     def score(self, rows):
         found = list(Classifier(self.engine).records("", Reading(self.corpus.write(rows, self.folder / "test")), print))

@@ -12,6 +12,7 @@ from triage.engine.core import Engine
 from triage.errors import TriageError
 from triage.message import Kind, Label, Verdict
 from triage.model import evidence
+from triage.model.scorer import Cutoffs
 
 OFFER = "Dear neighbour, the garden committee invites everybody to bring seedlings along on Saturday"
 
@@ -182,3 +183,11 @@ def test_an_older_snapshot_never_displaces_a_newer(taught):
     labelling.label(taught, [100], Label.HAM)
     newer = taught.retrain()
     assert older.merged(newer) is newer and newer.merged(older) is newer
+
+
+def test_preferred_messages_are_asked_first_if_they_are_unsure(taught, tmp_path):
+    unsure = store_texts(taught, tmp_path, "ααα WIN dinner βββ", "γγγ prize tonight δδδ")
+    labelling.set_cutoffs(taught, Cutoffs(0.001, 0.999))
+    best = questions.next_questions(taught.train(), 2).tolist()
+    assert questions.next_questions(taught.train(), 2, preferred=best[1:]).tolist() == best[::-1]
+    assert sorted(best) == unsure

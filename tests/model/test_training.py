@@ -105,6 +105,7 @@ def test_the_order_of_the_examples_does_not_matter():
 def test_reweighting_only_the_hard_examples_costs_little(monkeypatch):
     known, (asked, is_spam) = overlapping(2000, 0), overlapping(2000, 1)
     errors = np.sum((train(*known).filter.log_odds(asked) > 0) != is_spam)
+    monkeypatch.setattr(training, "MOST_REWEIGHTED_WHOLE", 1000)
     monkeypatch.setattr(training, "_FEWEST_HARD", 500)
     monkeypatch.setattr(training, "_EASY_SAMPLE", 400)
     assert np.sum((train(*known).filter.log_odds(asked) > 0) != is_spam) <= 1.15 * errors < is_spam.sum()

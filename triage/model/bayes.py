@@ -14,7 +14,6 @@ SMOOTHING = 0.7
 _LENGTH_POWER = 0.75
 _MAGNITUDE_POWER = 0.4
 _COUNT_LENGTH_POWER = 0.5
-_UNCOUNTED_HOLDERS = 1
 _UNIT = 2.0**-11
 _IGNORED = 0  # the slot of the features that must weigh nothing
 
@@ -82,7 +81,7 @@ class Counts:
     def add_guesses(self, messages: Sequence[Encoded], is_spam: Bools, sample_weight: Floats) -> None:
         """Count messages that are still to be judged. Their rarest features would only confirm their own guesses."""
         holders = sum(np.bincount(slots, minlength=len(self._of_feature)) for _, _, slots in messages)
-        shared = 1 - _UNCOUNTED_HOLDERS / np.maximum(holders, _UNCOUNTED_HOLDERS, dtype=np.float32)
+        shared = 1 - 1 / np.maximum(holders, 1, dtype=np.float32)
         self._of_feature += self._count(messages, is_spam, sample_weight) * shared[:, None]
         self._of_class += np.bincount(is_spam, sample_weight, 2)
 

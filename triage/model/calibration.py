@@ -14,11 +14,12 @@ from triage.model.arrays import Bools, Floats, sigmoid
 _LEAST_VARIANCE = 0.05
 _PRIOR_VARIANCE, _PRIOR_MESSAGES = 2.0, 3.0  # so that a mode of a few messages is not taken to be narrow
 # These were fitted to held-out messages of several corpora, at many stages of labelling.
-_SLOPE = 1.35
-_SELECTION_GAIN = 0.5
-_HALF_TRUSTED_AT = 2.5  # labels of the rarer class
+_SLOPE = 1.7
+_SELECTION_GAIN = 0.7
+_SELF_TRAINING_DISCOUNT = 0.25
 _MIDPOINT_SHARE = 0.4
-_HAM_ALLOWANCE, _SPAM_ALLOWANCE = 1.2, 0.6
+_HAM_LABELS_FOR_HALF_TRUST, _SPAM_LABELS_FOR_HALF_TRUST = 20, 1.5
+_SPAM_SIDE = 0.88
 
 
 class Mode(NamedTuple):
@@ -26,29 +27,45 @@ class Mode(NamedTuple):
     deviation: float
 
 
+class Trust(NamedTuple):
+    """What log odds are multiplied by, on either side of zero."""
+
+    ham: float = 1.0
+    spam: float = 1.0
+
+    def of(self, log_odds: Floats) -> Floats:
+        return np.where(log_odds > 0, self.spam, self.ham)
+
+
 class Calibration(NamedTuple):
-    """The log odds are `slope * (score - centre)`."""
+    """The log odds are `slope * (score - centre)`, times their trust."""
 
     slope: float
     centre: float
+    trust: Trust
 
 
 def calibrate(left_out: Floats, is_spam: Bools, stands_for: Floats, unlabelled: Floats) -> Calibration:
     """Take the examples' leave-one-out scores, and the scores of some unlabelled messages."""
     scores, counts = np.append(left_out, unlabelled), np.append(stands_for, np.ones(len(unlabelled)))
     ham, spam = (_mode(scores, counts * sigmoid(sign * 2 * scores)) for sign in (-1, 1))
-    ham_labels, spam_labels = np.bincount(is_spam, stands_for, 2).tolist()
-    fewest = min(ham_labels, spam_labels)
-
+    slope = _SLOPE * (1 / ham.deviation + 1 / spam.deviation)
     # Labels that were picked near the boundary have placed it better than as many random ones would.
     is_near = np.abs(scores) < (spam.mean - ham.mean) / 4
     selection = np.average(is_near[: len(left_out)], weights=stands_for) - np.average(is_near, weights=counts)
-    slope = _SLOPE * (1 / ham.deviation + 1 / spam.deviation) * np.exp(_SELECTION_GAIN * selection)
+    # Self-training narrows the modes of unlabelled messages by more than it mends their errors.
+    slope *= np.exp(_SELECTION_GAIN * selection - _SELF_TRAINING_DISCOUNT * len(unlabelled) / counts.sum())
+    centre = _MIDPOINT_SHARE * (ham.mean + spam.mean) / 2
+    return Calibration(float(slope), float(centre), _trust(*np.bincount(is_spam, stands_for, 2).tolist()))
 
-    # A class with few labels has kinds that none of them shows, so it gets the benefit of the doubt.
-    allowance = _HAM_ALLOWANCE / np.sqrt(ham_labels) - _SPAM_ALLOWANCE / np.sqrt(spam_labels)
-    centre = _MIDPOINT_SHARE * (ham.mean + spam.mean) / 2 + allowance
-    return Calibration(float(slope * fewest / (fewest + _HALF_TRUSTED_AT)), float(centre))
+
+def _trust(ham_labels: float, spam_labels: float) -> Trust:
+    """A class with few labels has kinds that none of them shows, and those lie in the other class's mode."""
+    imbalance = max(ham_labels / spam_labels, 1) ** 0.5
+    return Trust(
+        ham=spam_labels / (spam_labels + _SPAM_LABELS_FOR_HALF_TRUST * imbalance),
+        spam=_SPAM_SIDE * ham_labels / (ham_labels + _HAM_LABELS_FOR_HALF_TRUST),
+    )
 
 
 def _mode(scores: Floats, membership: Floats) -> Mode:

@@ -42,12 +42,11 @@ def can_split(copy_keys: Ints, is_spam: Bools) -> bool:
     return len(np.unique(folds(copy_keys, is_spam) * 2 + is_spam)) == 2 * FOLDS
 
 
-def held_out_log_odds(
-    labelled: Features, is_spam: Bools, known: Ints, asked: Ints, unlabelled: Features | None = None
-) -> Floats:
-    """Train and calibrate on the rows `known`, and judge the rows `asked`."""
+def held_out_log_odds(labelled: Features, is_spam: Bools, known: Ints, asked: Ints) -> Floats:
+    """Train on the rows `known`, as on a labelled file, and judge the rows `asked`."""
     rows = examples_among(known, labelled.copy_keys, is_spam)
-    return train(labelled.take(rows), is_spam[rows], unlabelled).filter.log_odds(labelled.take(asked))
+    trained = train(labelled.take(rows), is_spam[rows], is_imported=np.ones(len(rows), bool))
+    return trained.filter.log_odds(labelled.take(asked))
 
 
 def report(log_odds: Floats, is_spam: Bools) -> Report:

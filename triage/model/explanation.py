@@ -94,11 +94,14 @@ def explain(scorer: Scorer, message: Message, rule: int, message_id: int | None)
 
 def explain_by(filter: Filter, message: Message, features: Features) -> Explanation:
     """Explain what the counts alone say, with no correction."""
-    factors = damping(filter.weights.of(features.buckets()), features)[0] * filter.linear.slopes
+    scores = filter.weights.group_scores(features)
+    padding = filter.padding(features, scores)
+    trust = float(filter.trust.of(filter.linear(scores) + padding)[0])
+    factors = trust * damping(filter.weights.of(features.buckets()), features)[0] * filter.linear.slopes
     words, signals = attribute(message, filter.weights.of, factors)
-    if padding := float(filter.padding(features, filter.weights.group_scores(features))[0]):
-        signals.append(Signal(_PADDING, padding))
-    return Explanation(float(filter.log_odds(features)[0]), filter.linear.baseline, words, signals)
+    if padding[0]:
+        signals.append(Signal(_PADDING, trust * float(padding[0])))
+    return Explanation(float(filter.log_odds(features)[0]), trust * filter.linear.baseline, words, signals)
 
 
 def deciding_words(

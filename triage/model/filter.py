@@ -1,12 +1,13 @@
 """A trained filter: a weight for each feature and a slope for each group."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from triage.message import Kind
 from triage.model.arrays import Floats
 from triage.model.bayes import Weights, group_scores
+from triage.model.calibration import Trust
 from triage.model.evidence import GROUPS, Group, Passage
 from triage.model.features import Features
 from triage.model.slopes import Linear
@@ -14,22 +15,25 @@ from triage.model.slopes import Linear
 _WORDING = [GROUPS[Kind.EMAIL].index(group) for group in (Group.WORDS, Group.PAIRS)]
 _OPENING_RUNS = GROUPS[Kind.EMAIL].index(Group.LETTER_RUNS)
 _FEWEST_PAIRS_TO_PAD = 120
-_USUAL_SHARE_OF_HAM = 0.985
+_USUAL_SHARE_OF_HAM = 0.98
 # In log odds.
 _LEAST_CONTRAST = 3.5  # between a passage and the whole text
 _PLAINLY_SPAM = 7.0
 _UNSURE = -1.6
 
 
-@dataclass(frozen=True)
-class Filter:
+class Filter(NamedTuple):
     weights: Weights
     linear: Linear
+    trust: Trust = Trust()
     usual_envelope: float = np.inf  # the envelopes of nearly all good mail score below this
 
     def log_odds(self, features: Features) -> Floats:
         scores = self.weights.group_scores(features)
-        return self.linear(scores) + self.padding(features, scores)
+        return self.trusted(self.linear(scores) + self.padding(features, scores))
+
+    def trusted(self, log_odds: Floats) -> Floats:
+        return log_odds * self.trust.of(log_odds)
 
     def padding(self, features: Features, scores: Floats) -> Floats:
         """Return the log odds that padding with good prose has taken from each mail, given its group scores.

@@ -31,8 +31,8 @@ _LOOK_ALIKES = {
     for other, latin in zip(others, latins, strict=True)
 }
 # These resemble another Latin letter than their capitals do, which counts only beside a Latin letter.
-_GREEK_SMALL = {"η": "n", "ν": "v", "υ": "u", "γ": "y", "ω": "w"}
-_GREEK_AMONG_LATIN = re.compile("[ηνυγω](?:(?<=[A-Za-z].)|(?=[A-Za-z]))")
+_GREEK_SMALL = str.maketrans("ηνυγω", "nvuyw")
+_GREEK_BESIDE_LATIN = re.compile("[α-ω](?:(?<=[A-Za-z].)[α-ω]*|[α-ω]{0,20}(?=[A-Za-z]))")
 _STYLED_LATIN = re.compile(
     r"LATIN (?:SMALL |CAPITAL )?LETTER (?:SMALL CAPITAL |SCRIPT |DOTLESS )?([A-Z])(?: WITH .*)?$"
 )
@@ -47,9 +47,14 @@ _FEWEST_SPLITS = 3
 
 def as_seen(text: str) -> str:
     """Return the text without the characters that take no room."""
-    if text.isascii():
+    if _is_plain(text):
         return text
-    return _GREEK_AMONG_LATIN.sub(lambda letter: _GREEK_SMALL[letter[0]], _SKIPPED.sub("", text))
+    return _GREEK_BESIDE_LATIN.sub(lambda run: run[0].translate(_GREEK_SMALL), _SKIPPED.sub("", text))
+
+
+def _is_plain(text: str) -> bool:
+    """Say whether a text fits Windows-1252, as most do, and has no soft hyphen. That is far quicker than a search."""
+    return text.isascii() or ("\u00ad" not in text and len(text.encode("cp1252", "ignore")) == len(text))
 
 
 def seen_offsets(text: str) -> Ints:
@@ -81,9 +86,9 @@ def has_accent(character: str) -> bool:
 
 
 def mixes_alphabets(text: str) -> bool:
-    return not text.isascii() and _MIXED_WORD.search(text) is not None
+    return not _is_plain(text) and _MIXED_WORD.search(text) is not None
 
 
 def has_split_words(text: str) -> bool:
     """Say whether zero-width characters lie inside Latin words. Persian and emoji have honest uses for them."""
-    return not text.isascii() and len(_SPLIT_WORD.findall(text)) >= _FEWEST_SPLITS
+    return not _is_plain(text) and len(_SPLIT_WORD.findall(text)) >= _FEWEST_SPLITS

@@ -12,24 +12,38 @@ from triage.model.filter import Filter
 _RANDOM_EVERY = 10
 _ENOUGH_SPAM, _EARLY = 5, 100
 # In units of the mailbox's mean distance from the boundary.
-_AIM, _WIDTH = 0.0, 0.5
+_WIDTH = 0.35
 _UNASKED_FAMILY_DISTANCE = 0.2
+_MOST_HAM_TO_A_SPAM, _SPAM_OF_MOST_KINDS = 4, 30
+_NOVELTY_POWER = 3
 _SIZE_POWER = 0.5
 _SHORTLISTED = 1000
 _MOST_VARIED = 200  # past this many questions, the rest come in plain order of value
 
 
 def uncertainty(log_odds: Floats, is_spam: Bools) -> Floats:
-    """A label is worth most just on the spam side of the boundary, where it may save a good message.
+    """A label is worth most at the boundary, and in a family that waits for its first label.
 
     While there is hardly any spam among the labels `is_spam`, more spam is worth most.
     """
     ham, spam = np.bincount(is_spam).tolist()
     unit = np.abs(log_odds).sum() / max(len(log_odds), 1) + 1e-9
-    aim = log_odds.max(initial=0) if spam < min(ham, _ENOUGH_SPAM) and ham < _EARLY else _AIM * unit
+    aim = log_odds.max(initial=0) if spam < min(ham, _ENOUGH_SPAM) and ham < _EARLY else 0
     distance = np.abs(log_odds - aim) / unit
     distance[log_odds == families.UNASKED_LOG_ODDS] = _UNASKED_FAMILY_DISTANCE
     return sigmoid(-distance / _WIDTH)
+
+
+def has_met_little_spam(is_spam: Bools) -> bool:
+    """Say whether there are so many more labels of ham that whole kinds of spam may still pass for it."""
+    ham, spam = np.bincount(is_spam).tolist()
+    return spam < min(ham / _MOST_HAM_TO_A_SPAM, _SPAM_OF_MOST_KINDS)
+
+
+def with_novelty(value: Floats, examples: Features, candidates: Features) -> Floats:
+    """Favour the candidates that are least like any example, even if they look like ham."""
+    novelty: Floats = np.argsort(np.argsort(_spam_likeness(candidates, examples, False))) / max(len(candidates) - 1, 1)
+    return value * novelty**_NOVELTY_POWER
 
 
 def cold_start_value(examples: Features, is_spam: Bools, candidates: Features, starter: Filter | None) -> Floats:

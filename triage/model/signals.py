@@ -54,6 +54,8 @@ def _failed_checks(message: Message) -> list[Signal]:
     A pass is no evidence, since a sender can write one wherever the receiver adds no such header.
     """
     reports = [value for name, value in message.headers if name == "authentication-results"]
+    if not any("fail" in report.lower() for report in reports):
+        return []
     reports = [_COMMENT_OR_QUOTE.sub(" ", report[:_SEARCHED].lower()) for report in reports]
     results: dict[str, str] = {}
     for report in reports:

@@ -11,8 +11,15 @@ from triage.model.evidence import GROUPS, Group
 _USUAL_SLOPE = 0.7
 # Relative to the usual slope. Groups of a few features are noisy, and whole addresses serve only the categories.
 _SCALES = {
-    Kind.SMS: {Group.LINKS: 0.3},
-    Kind.EMAIL: {Group.SUBJECT: 0.6, Group.SIGNALS: 0.5, Group.LINKS: 0.3, Group.PEOPLE: 0.0},
+    Kind.SMS: {Group.SHAPES: 1.2, Group.LETTER_RUNS: 0.8, Group.SIGNALS: 1.3, Group.LINKS: 0.3},
+    Kind.EMAIL: {
+        Group.SENDER: 1.4,
+        Group.LETTER_RUNS: 0.7,
+        Group.SUBJECT: 0.5,
+        Group.SIGNALS: 0.4,
+        Group.LINKS: 0.1,
+        Group.PEOPLE: 0.0,
+    },
 }
 _MEAN_PENALTY = 10.0  # pulls the mean slope to the usual one
 _GROUP_PENALTY = 10.0  # pulls each group's slope to the mean

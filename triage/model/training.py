@@ -17,6 +17,7 @@ _BASE_WEIGHT = 0.05
 _ROUNDS = 3
 _TEMPERATURE = 1.75
 # Of a large training set, only the hardest examples and a sample of the rest are reweighted.
+MOST_REWEIGHTED_WHOLE = 6000
 _FEWEST_HARD, _MOST_HARD, _EASY_SAMPLE, _NEGLIGIBLE_ERROR = 3000, 10_000, 1500, 0.15
 
 _PSEUDO_LABEL_ROUND = 1
@@ -29,8 +30,7 @@ _MOST_SPAM_TO_A_HAM = 10
 _STAND_IN_SHARE = 0.1
 
 STARTER_WASHED_OUT_AT = 300  # labels
-_SS = 1
-_STARTER_SAY = 1.0
+_STARTER_SAY = 2.0
 _SUSPICIOUS = 1.5  # log odds against a label
 
 
@@ -55,6 +55,9 @@ class Trained(NamedTuple):
     filter: Filter
     suspects: SuspectLabels
     unlabelled_log_odds: Floats
+    # Of the reweighted examples, which are all unless there are more than MOST_REWEIGHTED_WHOLE.
+    left_out: Floats  # log odds by the other labels
+    reliability: Floats
 
 
 class _Active(NamedTuple):
@@ -104,7 +107,8 @@ def train(
 
     weights = counts.weights()
     others = weights.group_scores(unlabelled)
-    calibrated = linear.rescaled(*calibrate(left_out, is_spam, stands_for, linear(others)))
+    slope, centre, trust = calibrate(left_out, is_spam, stands_for, linear(others))
+    calibrated = linear.rescaled(slope, centre)
     doubted = np.flatnonzero(against > _SUSPICIOUS)
     features = examples.take(doubted)
     own = (counts.left_out_weights(some, is_spam[doubted], sample_weight[doubted]) for some in counts.encode(features))
@@ -112,12 +116,13 @@ def train(
         rows[doubted], against[doubted], features, np.concatenate([np.zeros(0), *own]), Filter(weights, linear)
     )
     envelope = usual_envelope(examples.kind, calibrated, scores[~is_spam], (stands_for * reliability)[~is_spam])
-    return Trained(Filter(weights, calibrated, envelope), suspects, calibrated(others))
+    filter = Filter(weights, calibrated, trust, envelope)
+    return Trained(filter, suspects, filter.trusted(calibrated(others)), filter.trusted(calibrated(scores)), reliability)
 
 
 def _choose_active(counts: Counts, examples: Features, is_spam: Bools) -> _Active:
     everything = np.arange(len(examples))
-    if len(examples) <= _FEWEST_HARD + 2 * _EASY_SAMPLE:
+    if len(examples) <= MOST_REWEIGHTED_WHOLE:
         return _Active(everything, np.ones(len(examples)))
     # At the base weight an example hardly sways its own score, so leave-one-out is not worth its time here.
     scores = counts.weights().group_scores(examples)
@@ -148,7 +153,8 @@ class _SelfTraining:
         trust = min(0.1 + min(ham, spam) / _LABELS_TO_TRUST_PSEUDO_LABELS, 1)
         need = np.clip(2 - 2 * (self._labels - self._surplus_spam) / _LABELS_TO_DROP_PSEUDO_LABELS, 0, 1)
         self._weight = _PSEUDO_LABEL_WEIGHT * trust * need
-        self._spam_share = _SS * min(2 * ham / spam, 1) ** 2  # beside few ham labels, a guess of spam is often unmet ham
+        # Beside few ham labels, what looks like spam is often just a kind of ham that has no label yet.
+        self._spam_share = min(2 * ham / spam, 1) ** 2
         self.counted = [unlabelled] if len(unlabelled) and (self._weight or self._surplus_spam) else []
 
     def start(self, counts: Counts) -> None:

@@ -50,7 +50,7 @@ def test_presets_and_dragging_move_the_cutoffs_for_good(user, taught):
     user.settle()
     assert taught.snapshot().table.cutoffs.spam > 0.95
     assert not any(button.isChecked() for button in card.presets.values())
-    assert card.consequences.text().startswith("None of these 53 good messages would be called spam")
+    assert card.consequences.text().startswith("Of 1,000 good messages, fewer than 1 would be called spam (0 to ")
 
 
 def test_the_samples_fill_every_picture(engine, launch, tmp_path):

@@ -1,13 +1,13 @@
 """Measure the filter and the textbook models on labelled messages that they were not trained on."""
 
 from collections.abc import Iterable, Sequence
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 
 from triage import formats
 from triage.actions import browsing
+from triage.actions.wording import stop_words
 from triage.engine.batches import as_imported
 from triage.engine.core import Engine
 from triage.engine.label_table import LABEL_OF
@@ -86,7 +86,7 @@ def _evaluate(messages: list[Message], kind: Kind, models: Sequence[str]) -> lis
         return []
     held_out = evaluation.folds(features.copy_keys, is_spam) == FOLDS // 2
     known, asked = np.flatnonzero(~held_out), np.flatnonzero(held_out)
-    classic = Classic([messages[row] for row in known], is_spam[known], [messages[row] for row in asked], _stop_words())
+    classic = Classic([messages[row] for row in known], is_spam[known], [messages[row] for row in asked], stop_words())
 
     def log_odds(model: str) -> Floats:
         if model == DEFAULT_MODEL:
@@ -95,11 +95,6 @@ def _evaluate(messages: list[Message], kind: Kind, models: Sequence[str]) -> lis
 
     reports = {model: evaluation.report(log_odds(model), is_spam[asked]) for model in models}
     return [Result(kind, model, len(known), len(asked), report) for model, report in reports.items()]
-
-
-def _stop_words() -> set[str]:
-    lines = (files("triage.resources") / "stopwords.txt").read_text("utf-8").splitlines()
-    return {word for line in lines if not line.startswith("#") for word in line.split()}
 
 
 def _light(message: Message) -> Message:

@@ -11,7 +11,7 @@ from triage.model import questions
 from triage.model.arrays import Bools, Floats
 from triage.store.bulk import Ids, SomeIds
 
-_COLD_START_POOL = 3000
+_SEARCHED = 3000  # messages whose features are read, to find spam while little of it has a label
 
 
 def next_questions(trained: TrainingResult, count: int, passed_over: SomeIds = (), preferred: SomeIds = ()) -> Ids:
@@ -40,14 +40,19 @@ def _ask(trained: TrainingResult, kind: Kind, is_open: Bools, count: int) -> lis
     rows, copies = training.wordings(feature_cache, is_open)
     is_new = ~np.isin(keys[rows], keys[model.examples])
     rows, copies = rows[is_new], copies[is_new]
+    is_spam = table.labels > 0
     value: Floats
-    if model.scorer.is_trained:
-        value = questions.uncertainty(trained.scores.log_odds[rows], table.labels[model.examples] > 0)
+    if model.scorer.is_trained and not questions.has_met_little_spam(is_spam[model.examples]):
+        value = questions.uncertainty(trained.scores.log_odds[rows], is_spam[model.examples])
     else:
-        known, examples = feature_cache.take(kind, model.examples[:_COLD_START_POOL])
-        rows = rows[:_COLD_START_POOL]
+        rows, copies = rows[:_SEARCHED], copies[:_SEARCHED]
+        known, examples = feature_cache.take(kind, model.examples[:_SEARCHED])
         taken, candidates = feature_cache.take(kind, rows)
-        value = questions.cold_start_value(examples, table.labels[known] > 0, candidates, training.starter_filter(kind))
+        if model.scorer.is_trained:
+            value = questions.uncertainty(trained.scores.log_odds[taken], is_spam[model.examples])
+            value = questions.with_novelty(value, examples, candidates)
+        else:
+            value = questions.cold_start_value(examples, is_spam[known], candidates, training.starter_filter(kind))
         value = value[np.argsort(keys[taken])]
 
     sizes = copies if model.scorer.is_trained else None

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from triage.actions import labelling
 from triage.actions.reports.evaluating import DEFAULT_MODEL, Result
-from triage.actions.reports.insights import FEWEST_OF_EACH, FEWEST_TO_COMPARE, HeldOut, Timeline
+from triage.actions.reports.forecasting import FEWEST_OF_EACH, Estimates
+from triage.actions.reports.insights import FEWEST_TO_COMPARE, Timeline
 from triage.actions.wording import counted
 from triage.engine import search_index
 from triage.engine.label_table import LabelTable
@@ -22,8 +23,8 @@ from triage.ui.widgets.bar_list import Bar, BarList
 from triage.ui.widgets.basic import Text, column, row
 
 _METHOD = (
-    "Each labelled message was judged by a filter that had not seen it. "
-    "Messages picked by Review are harder than average, so the rest of your messages fare better than this."
+    "These are estimates for the whole mailbox. Each labelled message is judged with its own label left out, "
+    "and each of the others counts as spam by its probability."
 )
 
 
@@ -38,12 +39,13 @@ class Board(QWidget):
         self._curve, self._timeline = LearningCurve(), SpamOverTime()
         self.spam_words, self.ham_words = BarList("Words of spam"), BarList("Words of ham")
         self.senders, self.comparison = BarList("Top senders of spam"), BarList("Models compared")
-        self.curve = Card("Learning curve", "Per cent judged wrong, by the number of labels learned from.", self._curve)
+        caption = "Per cent of the mailbox that leans the wrong way, with its range, by the labels learned from."
+        self.curve = Card("Learning curve", caption, self._curve)
         caption = "The most telling each way, and how many labelled spam : ham hold them."
         self.words = Card("Telling words", caption, row(self.spam_words, self.ham_words))
         self.timeline = Card("Spam over time", "Spam at the foot of each bar, and all else above it.", self._timeline)
         self.top_senders = Card("Top senders of spam", "By labels and verdicts together.", self.senders)
-        caption = "Mistakes on one fifth of the labels, after learning from the rest. Shorter is better."
+        caption = "Mistakes on a fifth of your labels, which may be harder than the mailbox. Shorter is better."
         self.models = Card("Beside the textbook models", caption, self.comparison)
 
         pairs = (self.confusion, self.curve), (self.words, self.models), (self.timeline, self.top_senders)
@@ -69,12 +71,12 @@ class Board(QWidget):
         for card in (self.cutoffs, self.confusion, self.curve, self.words, self.models):
             card.say_instead("Measuring…")
 
-    def show_held_out(self, held_out: HeldOut | None) -> None:
-        if held_out:
-            self.cutoffs.show_scores(held_out)
-            self._curve.show_curve(held_out.curve)
+    def show_estimates(self, estimates: Estimates | None) -> None:
+        if estimates:
+            self.cutoffs.show_scores(estimates)
+            self._curve.show_curve(estimates.curve)
         for card in (self.cutoffs, self.confusion, self.curve):
-            card.say_instead(None if held_out else self._too_few(FEWEST_OF_EACH))
+            card.say_instead(None if estimates else self._too_few(FEWEST_OF_EACH))
 
     def show_words_and_comparison(self, found: tuple[list[TellingWord], list[Result]]) -> None:
         words, results = found
@@ -89,7 +91,7 @@ class Board(QWidget):
         mistakes = {_model_name(one.model): one.report.ham_lost + one.report.spam_missed for one in results}
         if results:
             mistakes["Calling everything ham"] = results[0].report.spam_caught + results[0].report.spam_missed
-            most, judged = max(mistakes.values()), results[0].held_out
+            most, judged = max(mistakes.values()), results[0].estimates
             self.comparison.show_bars(
                 [Bar(name, f"{count:,} of {judged:,}", count / most) for name, count in mistakes.items()]
             )

@@ -9,8 +9,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QFontMetrics
 from PySide6.QtWidgets import QWidget
 
-from triage.actions.reports.insights import HeldOut, Timeline
+from triage.actions.reports.insights import Timeline
 from triage.model.arrays import logit, sigmoid
+from triage.model.forecast import Forecast, Share
 from triage.model.scorer import Cutoffs
 from triage.ui import theme
 from triage.ui.widgets.basic import row
@@ -74,8 +75,8 @@ class ScoreHistogram(Chart):
             line.sigPositionChangeFinished.connect(lambda: self.dropped.emit(self._cutoffs()))
         self.plot.getAxis("bottom").setTicks([[(logit(probability), name) for name, probability in _TICKS.items()]])
 
-    def show_scores(self, held_out: HeldOut) -> None:
-        self.draw(partial(self._draw_scores, held_out))
+    def show_scores(self, mailbox: Forecast) -> None:
+        self.draw(partial(self._draw_scores, mailbox))
 
     def show_cutoffs(self, cutoffs: Cutoffs) -> None:
         for line, probability in zip(self.lines, cutoffs, strict=True):
@@ -84,18 +85,18 @@ class ScoreHistogram(Chart):
     def _cutoffs(self) -> Cutoffs:
         return Cutoffs(*(round(float(sigmoid(np.array(line.value()))), 3) for line in self.lines))
 
-    def _draw_scores(self, held_out: HeldOut) -> None:
+    def _draw_scores(self, mailbox: Forecast) -> None:
         colours, edges = theme.current.colours, np.linspace(-_REACH, _REACH, 41)
-        scores, ticks = np.clip(held_out.log_odds, -_REACH, _REACH), [(0.0, "0")]
+        scores, ticks = np.clip(mailbox.log_odds, -_REACH, _REACH), [(0.0, "0")]
         for sign, name, line in ((-1, "Ham", self.lines[0]), (1, "Spam", self.lines[1])):
-            counts = np.histogram(scores[held_out.is_spam == (sign > 0)], edges)[0]
+            counts = np.histogram(scores, edges, weights=mailbox.spam if sign > 0 else mailbox.ham)[0]
             # Square roots keep the few mistakes visible beside the many that are right.
             heights, colour = sign * np.sqrt(counts / counts.max()), colours.toward(sign)
             self.plot.addItem(
                 pg.BarGraphItem(x0=edges[:-1] + 0.04, width=0.42, height=heights, brush=colour, pen=pg.mkPen(None))
             )
-            ticks += [(sign, f"{counts.max():,}")]
-            caption = pg.TextItem(f"Labelled {name.lower()}", colour, anchor=(0 if sign > 0 else 1, 0.5))
+            ticks += [(sign, f"{counts.max():,.0f}")]
+            caption = pg.TextItem(name, colour, anchor=(0 if sign > 0 else 1, 0.5))
             caption.setFont(theme.font(0.9, bold=True))
             caption.setPos(-sign * _REACH, sign * 0.85)
             self.plot.addItem(caption)
@@ -110,13 +111,18 @@ class LearningCurve(Chart):
     def __init__(self) -> None:
         super().__init__("Share judged wrong, by number of labels", 9)
 
-    def show_curve(self, curve: list[tuple[int, float]]) -> None:
+    def show_curve(self, curve: list[tuple[int, Share]]) -> None:
         def draw() -> None:
-            labels, wrong = np.array(curve).T
-            accent, indices = theme.current.colours.accent, np.log(labels)
+            wrong, low, high = 100 * np.array([share for _, share in curve]).T
+            accent, positions = theme.current.colours.accent, np.log([count for count, _ in curve])
+            self.plot.addItem(
+                pg.ErrorBarItem(
+                    x=positions, y=wrong, top=high - wrong, bottom=wrong - low, beam=0.08, pen=pg.mkPen(accent)
+                )
+            )
             self.plot.plot(
-                indices,
-                100 * wrong,
+                positions,
+                wrong,
                 pen=pg.mkPen(accent, width=2),
                 symbol="o",
                 symbolSize=7,
@@ -126,7 +132,7 @@ class LearningCurve(Chart):
             )
             self.plot.getAxis("bottom").setTicks([[(np.log(count), f"{count:,}") for count, _ in curve]])
             self.plot.setRange(
-                xRange=(indices[0] - 0.1, indices[-1] + 0.1), yRange=(0, max(100 * wrong.max(), 1)), padding=0.08
+                xRange=(positions[0] - 0.1, positions[-1] + 0.1), yRange=(0, max(high.max(), 1)), padding=0.08
             )
 
         self.draw(draw)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout
 
 from triage.actions.browsing import Ids
-from triage.actions.reports.insights import HeldOut
+from triage.actions.reports.forecasting import Estimates
 from triage.engine.label_table import VERDICT_OF
 from triage.message import Label
 from triage.model.scorer import DEFAULT_CUTOFFS, PRESETS, Cutoffs
@@ -23,10 +23,10 @@ class CutoffsCard(Card):
         self.histogram, self.consequences = ScoreHistogram(), Text(role="note")
         self.limits = [QDoubleSpinBox(decimals=1, suffix="%") for _ in range(2)]
         numbers = row(Line("Ham up to"), self.limits[0], Line("Spam from"), self.limits[1], STRETCH)
-        caption = "How likely each seemed to be spam; counts on a square-root scale. Drag a line to move a cut-off."
+        caption = "How likely each message is to be spam; counts on a square-root scale. Drag a line to move a cut-off."
         super().__init__("Cut-offs", caption, self.histogram, self.consequences, numbers)
         self._cutoffs: Cutoffs = DEFAULT_CUTOFFS
-        self._held_out: HeldOut | None = None
+        self._estimates: Estimates | None = None
         self.presets = {name: Button(name, partial(self._choose, cutoffs)) for name, cutoffs in PRESETS.items()}
         for button in self.presets.values():
             button.setCheckable(True)
@@ -42,9 +42,9 @@ class CutoffsCard(Card):
         self.histogram.dragged.connect(self.show_cutoffs)
         self.histogram.dropped.connect(self._choose)
 
-    def show_scores(self, held_out: HeldOut) -> None:
-        self._held_out = held_out
-        self.histogram.show_scores(held_out)
+    def show_scores(self, estimates: Estimates) -> None:
+        self._estimates = estimates
+        self.histogram.show_scores(estimates.mailbox)
         self.show_cutoffs(self._cutoffs)
 
     def show_cutoffs(self, cutoffs: Cutoffs) -> None:
@@ -56,9 +56,9 @@ class CutoffsCard(Card):
             box.blockSignals(True)
             box.setValue(100 * probability)
             box.blockSignals(False)
-        if self._held_out:
-            self.consequences.setText(self._held_out.consequences(cutoffs))
-            self.changed.emit(self._held_out.cells(cutoffs))
+        if self._estimates:
+            self.consequences.setText(self._estimates.consequences(cutoffs))
+            self.changed.emit(self._estimates.cells(cutoffs))
 
     def _choose(self, cutoffs: Cutoffs) -> None:
         self.show_cutoffs(cutoffs)
@@ -71,7 +71,9 @@ class ConfusionCard(Card):
     def __init__(self) -> None:
         grid = QGridLayout()
         super().__init__(
-            "Right and wrong", "Your labels against the verdicts. Choose a number to see its messages.", grid
+            "Right and wrong",
+            "Only labelled messages, and Review picks the hardest. Choose a number to see its messages.",
+            grid,
         )
         self._ids: dict[tuple[Label, int], Ids] = {}
         self.cells: dict[tuple[Label, int], Button] = {}

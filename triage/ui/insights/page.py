@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
-from triage.actions.reports import insights
+from triage.actions.reports import forecasting, insights
 from triage.message import Kind
 from triage.ui import phrases
 from triage.ui.categories.insights import CategoryCards
@@ -71,7 +71,7 @@ class InsightsPage(QWidget):
             self._measured = measured
             self.activity.setText("Measuring…")
             board.start(snapshot.table, kind)
-            self._worker.run_latest(partial(insights.held_out, engine, kind), board.show_held_out)
+            self._worker.run_latest(partial(forecasting.estimates, engine, kind), board.show_estimates)
             self._worker.run(
                 partial(insights.words_and_comparison, engine, snapshot, kind), board.show_words_and_comparison
             )
