@@ -76,7 +76,9 @@ def answers(load, names):
     """Answer Review's questions one at a time, and look at the rest of the mailbox, and at Insights' estimates."""
     stages, seen, checks = (25, 50, 100, 200), [], []
     for corpus in map(load, names):
-        pool = np.random.default_rng(0).permutation(len(corpus))[:3000]
+        pool, new = np.split(
+            np.random.default_rng(0).permutation(len(corpus))[:5000], [min(3000, len(corpus) * 3 // 4)]
+        )
         with fresh(Triage, corpus, starter_for(corpus)) as learner:
             known = learner.ask(pool, rounds=0)
             for stage in stages:
@@ -87,7 +89,7 @@ def answers(load, names):
                 seen.append(
                     (np.mean(said != "unsure"), *(np.mean(said[side] == "spam") for side in (truth, ~truth)), odds)
                 )
-                checks += estimate_checks(learner, scores, truth)
+                checks += estimate_checks(learner, learner.score(new), corpus.is_spam[new])
     seen = np.reshape(seen, (len(names), len(stages), -1))
     cell = "{:.0%} / {:.0%} / {:.2%}".format
     table(
@@ -109,7 +111,7 @@ def answers(load, names):
 
 
 def estimate_checks(learner, scores, truth):
-    """Return the name, the estimate and the truth, on the unlabelled messages, of each figure that Insights gives."""
+    """Return the name, the estimate and the truth, on new messages, of each figure that Insights gives."""
     if (found := forecasting.estimates(learner.engine, learner.corpus.messages[0].kind)) is None:
         return []
     checks = [("End of the learning curve", found.curve[-1][1], np.mean((scores > 0) != truth))]

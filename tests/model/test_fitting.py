@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests.bench import synthetic
+from tests.model.made_up import overlapping
 from tests.support import sentence
 from triage.message import Kind, Message
 from triage.model import questions
@@ -119,12 +120,12 @@ def test_a_ham_label_does_not_clear_a_copy_that_links_elsewhere(kind):
 
 def test_a_shared_footer_makes_no_near_copy():
     messages, is_spam = both_classes(100)
-    offer, reply = (Message(Kind.EMAIL, text + FOOTER) for text in ("Cheap visas for all", "Sorry, wrong button"))
-    posts = [Message(Kind.EMAIL, mail("ham", seed).text[:400] + FOOTER) for seed in range(700, 720)]
+    offer, reply = (mail("ham", 800 + len(text), text=text + FOOTER) for text in ("Cheap visas", "Sorry, wrong button"))
+    posts = [mail("ham", seed, text=mail("ham", seed).text[:600] + FOOTER) for seed in range(700, 740)]
     scorer = fitted([*messages, offer], [*is_spam, True], posts, by_user=[-1])
     assert "Nearly the same" not in named(scorer, reply)
     assert SPAM not in verdicts(scorer, [reply, *posts])
-    assert "Nearly the same" in named(scorer, offer._replace(text=f"Hello. {offer.text}"))
+    assert "Nearly the same" in named(scorer, offer._replace(text=f"{offer.text} Bye."))
 
 
 def test_a_family_is_asked_about_before_it_is_accused():
@@ -144,15 +145,8 @@ def test_a_family_is_asked_about_before_it_is_accused():
     assert set(verdicts(fitted([*labelled, family[0]], [*is_spam, True], [*family[1:], *others]), family)) == {SPAM}
 
 
-def texts(count, seed, length):
-    random = np.random.default_rng(seed)
-    is_spam = random.random(count) < 0.3
-    messages = [Message(Kind.SMS, " ".join(synthetic.words(random, length, bool(spam)))) for spam in is_spam]
-    return extract(messages, Kind.SMS), is_spam
-
-
 def test_labels_at_the_boundary_still_give_sure_and_honest_verdicts():
-    features, is_spam = texts(800, 0, 90)
+    features, is_spam = overlapping(800, 0, 40)
     known = np.array([is_spam.argmax(), is_spam.argmin()])
     for _ in range(11):
         rest = np.setdiff1d(np.arange(800), known)
@@ -165,9 +159,9 @@ def test_labels_at_the_boundary_still_give_sure_and_honest_verdicts():
 
 def test_the_starter_is_heeded_only_where_the_labels_agree_with_it():
     (theirs, their_spam), (examples, is_spam), (mailbox, truth) = (
-        texts(1000, 1, 30),
-        texts(30, 2, 30),
-        texts(600, 3, 30),
+        overlapping(1000, 1, 30),
+        overlapping(30, 2, 30),
+        overlapping(600, 3, 30),
     )
     alone, helped, misled = (
         train(examples, is_spam, mailbox, starter=starter).unlabelled_log_odds

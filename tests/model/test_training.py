@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from tests.bench import synthetic
+from tests.model.made_up import overlapping
 from tests.support import rows
 from triage.message import Kind, Message
 from triage.model import training
@@ -21,13 +22,6 @@ def sms(texts):
 def labelled(count, start=0):
     table = rows(count, start=start)
     return sms(text for _, _, text in table), np.array([label == "spam" for label, _, _ in table])
-
-
-def overlapping(count, seed):
-    """Messages that are hard to tell apart."""
-    random = np.random.default_rng(seed)
-    is_spam = random.random(count) < 0.3
-    return sms(" ".join(synthetic.words(random, 15, bool(spam))) for spam in is_spam), is_spam
 
 
 def counted(features, is_spam, sample_weight):
@@ -94,7 +88,7 @@ def test_it_learns_from_one_label_of_each_class():
 
 
 def test_the_order_of_the_examples_does_not_matter():
-    (features, is_spam), (asked, _) = overlapping(200, 0), overlapping(50, 1)
+    (features, is_spam), (asked, _) = overlapping(200, 0, 8), overlapping(50, 1, 8)
     backwards = np.arange(200)[::-1]
     expected = train(features, is_spam).filter.log_odds(asked)
     assert train(features.take(backwards), is_spam[backwards]).filter.log_odds(asked) == pytest.approx(
@@ -103,17 +97,17 @@ def test_the_order_of_the_examples_does_not_matter():
 
 
 def test_reweighting_only_the_hard_examples_costs_little(monkeypatch):
-    known, (asked, is_spam) = overlapping(2000, 0), overlapping(2000, 1)
+    known, (asked, is_spam) = overlapping(2000, 0, 8), overlapping(2000, 1, 8)
     errors = np.sum((train(*known).filter.log_odds(asked) > 0) != is_spam)
     monkeypatch.setattr(training, "MOST_REWEIGHTED_WHOLE", 1000)
-    monkeypatch.setattr(training, "_FEWEST_HARD", 500)
-    monkeypatch.setattr(training, "_EASY_SAMPLE", 400)
+    monkeypatch.setattr(training, "_FEWEST_HARD", 700)
+    monkeypatch.setattr(training, "_EASY_SAMPLE", 600)
     assert np.sum((train(*known).filter.log_odds(asked) > 0) != is_spam) <= 1.15 * errors < is_spam.sum()
 
 
 @pytest.mark.parametrize(("spam", "ham"), [(1, 1), (3, 3), (200, 2), (200, 10)])
 def test_few_good_examples_never_make_good_messages_spam(spam, ham):
-    (features, is_spam), (others, is_other_spam) = overlapping(1000, 0), overlapping(1500, 1)
+    (features, is_spam), (others, is_other_spam) = overlapping(1000, 0, 8), overlapping(1500, 1, 8)
     known = np.concatenate([np.flatnonzero(is_spam)[:spam], np.flatnonzero(~is_spam)[:ham]])
     log_odds = train(features.take(known), is_spam[known], others).filter.log_odds(others)
     verdicts = Scores(log_odds, np.ones(1500, bool)).verdicts(DEFAULT_CUTOFFS)

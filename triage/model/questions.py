@@ -37,7 +37,7 @@ def uncertainty(log_odds: Floats, is_spam: Bools) -> Floats:
 def has_met_little_spam(is_spam: Bools) -> bool:
     """Say whether there are so many more labels of ham that whole kinds of spam may still pass for it."""
     ham, spam = np.bincount(is_spam).tolist()
-    return spam < min(ham / _MOST_HAM_TO_A_SPAM, _SPAM_OF_MOST_KINDS)
+    return bool(spam < min(ham / _MOST_HAM_TO_A_SPAM, _SPAM_OF_MOST_KINDS))
 
 
 def with_novelty(value: Floats, examples: Features, candidates: Features) -> Floats:

@@ -20,11 +20,10 @@ _TEMPERATURE = 1.75
 MOST_REWEIGHTED_WHOLE = 6000
 _FEWEST_HARD, _MOST_HARD, _EASY_SAMPLE, _NEGLIGIBLE_ERROR = 3000, 10_000, 1500, 0.15
 
-_PSEUDO_LABEL_ROUND = 1
-_PSEUDO_LABEL_WEIGHT = 0.12
+_PSEUDO_LABEL_ROUNDS = 0, 1
+_PSEUDO_LABEL_WEIGHT = 0.07
 _PSEUDO_LABEL_MARGIN = 0.5
 _LABELS_TO_TRUST_PSEUDO_LABELS = 70  # of each class; with few, wrong pseudo-labels reinforce themselves
-_LABELS_TO_DROP_PSEUDO_LABELS = 900
 _MOST_UNLABELLED, _FEWEST_UNLABELLED = 2500, 1000
 _MOST_SPAM_TO_A_HAM = 10
 _STAND_IN_SHARE = 0.1
@@ -82,10 +81,10 @@ def train(
     """
     unlabelled = unlabelled or examples.take(np.zeros(0, np.intp))
     is_imported = np.zeros(len(examples), bool) if is_imported is None else is_imported
-    self_training = _SelfTraining(unlabelled, is_spam, starter)
-    counts = Counts([examples, *self_training.counted], leaking_buckets(examples, is_spam))
+    counts = Counts([examples, unlabelled], leaking_buckets(examples, is_spam))
     counts.add(counts.encode(examples), is_spam, np.full(len(examples), _BASE_WEIGHT))
-    self_training.start(counts)
+    self_training = _SelfTraining(counts, unlabelled, is_spam, starter)
+    self_training.stand_in_for_ham()
 
     rows, stands_for = _choose_active(counts, examples, is_spam)
     if len(rows) < len(examples):
@@ -99,8 +98,8 @@ def train(
         against = np.where(is_spam, -left_out, left_out)
         if round_number == _ROUNDS:
             break
-        if round_number == _PSEUDO_LABEL_ROUND:
-            self_training.add_pseudo_labels(counts, linear)
+        if round_number in _PSEUDO_LABEL_ROUNDS:
+            self_training.add_pseudo_labels(linear)
         boosted = boosted + sigmoid(against / _TEMPERATURE)
         counts.add(encoded, is_spam, boosted * reliability - sample_weight)
         sample_weight = boosted * reliability
@@ -117,7 +116,9 @@ def train(
     )
     envelope = usual_envelope(examples.kind, calibrated, scores[~is_spam], (stands_for * reliability)[~is_spam])
     filter = Filter(weights, calibrated, trust, envelope)
-    return Trained(filter, suspects, filter.trusted(calibrated(others)), filter.trusted(calibrated(scores)), reliability)
+    return Trained(
+        filter, suspects, filter.trusted(calibrated(others)), filter.trusted(calibrated(scores)), reliability
+    )
 
 
 def _choose_active(counts: Counts, examples: Features, is_spam: Bools) -> _Active:
@@ -145,35 +146,33 @@ def _choose_active(counts: Counts, examples: Features, is_spam: Bools) -> _Activ
 class _SelfTraining:
     """Unlabelled messages count a little under the filter's own guess, which teaches it words that no label has."""
 
-    def __init__(self, unlabelled: Features, is_spam: Bools, starter: Filter | None) -> None:
-        self._unlabelled, self._starter = unlabelled, starter
+    def __init__(self, counts: Counts, unlabelled: Features, is_spam: Bools, starter: Filter | None) -> None:
+        self._counts, self._unlabelled, self._starter = counts, unlabelled, starter
+        self._encoded = list(counts.encode(unlabelled))
         ham, spam = np.bincount(is_spam).tolist()
         self._surplus_spam = max(spam - _MOST_SPAM_TO_A_HAM * ham, 0)
         self._labels = ham + spam
         trust = min(0.1 + min(ham, spam) / _LABELS_TO_TRUST_PSEUDO_LABELS, 1)
-        need = np.clip(2 - 2 * (self._labels - self._surplus_spam) / _LABELS_TO_DROP_PSEUDO_LABELS, 0, 1)
-        self._weight = _PSEUDO_LABEL_WEIGHT * trust * need
+        self._weight = _PSEUDO_LABEL_WEIGHT * trust
         # Beside few ham labels, what looks like spam is often just a kind of ham that has no label yet.
         self._spam_share = min(2 * ham / spam, 1) ** 2
-        self.counted = [unlabelled] if len(unlabelled) and (self._weight or self._surplus_spam) else []
 
-    def start(self, counts: Counts) -> None:
+    def stand_in_for_ham(self) -> None:
         """Beside a junk folder and a few ham, everyday words would look like spam. The mailbox stands in for ham.
 
         It never stands in for spam, which would accuse good mail of any kind that has no label yet.
         """
-        self._encoded = [some for features in self.counted for some in counts.encode(features)]
         if self._encoded and self._surplus_spam:
             count = len(self._unlabelled)
             weight = _BASE_WEIGHT * _STAND_IN_SHARE * min(self._surplus_spam / count, 1)
-            counts.add(self._encoded, np.zeros(count, bool), np.full(count, weight))
+            self._counts.add(self._encoded, np.zeros(count, bool), np.full(count, weight))
 
-    def add_pseudo_labels(self, counts: Counts, linear: Linear) -> None:
-        if self._encoded and self._weight:
-            guesses = linear(counts.group_scores(self._encoded))
+    def add_pseudo_labels(self, linear: Linear) -> None:
+        if self._encoded:
+            guesses = linear(self._counts.group_scores(self._encoded))
             guesses += self._starters_advice(guesses)
             weights = np.where(guesses > 0, self._spam_share, 1) * (np.abs(guesses) > _PSEUDO_LABEL_MARGIN)
-            counts.add_guesses(self._encoded, guesses > 0, self._weight * weights)
+            self._counts.add_guesses(self._encoded, guesses > 0, self._weight * weights)
 
     def _starters_advice(self, guesses: Floats) -> Floats | float:
         """The starter model has a say only here, and only as far as it agrees with what the user's labels teach."""

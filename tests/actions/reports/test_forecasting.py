@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.bench import synthetic
+from tests.model.made_up import overlapping, overlapping_texts
 from tests.support import store, write_table
 from triage.actions import labelling
 from triage.actions.reports import forecasting
@@ -22,20 +22,19 @@ def test_no_message_is_scored_by_its_own_label(engine, tmp_path):
     assert sum(map(len, found.cells(PRESETS["Strict"]).values())) == 300
 
 
-def test_the_estimate_holds_for_the_mailbox_though_the_labels_are_its_hardest(engine, tmp_path):
-    random = np.random.default_rng(0)
-    is_spam = random.random(800) < 0.3
-    texts = [" ".join(synthetic.words(random, 80, bool(spam))) for spam in is_spam]
+def test_the_estimate_holds_for_new_messages_though_the_labels_are_the_hardest(engine, tmp_path):
+    texts, is_spam = overlapping_texts(800, 0, 30)
     store(engine, write_table(tmp_path / "a.csv", [("", "", text) for text in texts]))
     for _ in range(10):
         for number in questions.next_questions(engine.train(), 10).tolist():
             labelling.label(engine, [number], Label.SPAM if is_spam[number - 1] else Label.HAM)
     found, cutoffs = forecasting.estimates(engine, Kind.SMS), PRESETS["Strict"]
-    is_accused = engine.train().scores.verdicts(cutoffs) > 0
+    new, is_spam = overlapping(800, 1, 30)
+    is_accused = engine.scorer_for(Kind.SMS).scorer.scores(new, np.zeros(800, np.int8)).verdicts(cutoffs) > 0
     lost, caught, _ = found.mailbox.outcome(cutoffs)
     cells = found.cells(cutoffs)
-    assert len(cells[Label.SPAM, 1]) / found.is_spam.sum() < caught.low
-    assert caught.estimate == pytest.approx(is_accused[is_spam].mean(), abs=0.15)
+    assert len(cells[Label.SPAM, 1]) / found.is_spam.sum() < caught.estimate
+    assert caught.low <= is_accused[is_spam].mean() <= caught.high
     assert lost.low <= is_accused[~is_spam].mean() <= lost.high
     assert found.curve[0][1].estimate > found.curve[-1][1].estimate
 

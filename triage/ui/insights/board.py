@@ -91,7 +91,7 @@ class Board(QWidget):
         mistakes = {_model_name(one.model): one.report.ham_lost + one.report.spam_missed for one in results}
         if results:
             mistakes["Calling everything ham"] = results[0].report.spam_caught + results[0].report.spam_missed
-            most, judged = max(mistakes.values()), results[0].estimates
+            most, judged = max(mistakes.values()), results[0].held_out
             self.comparison.show_bars(
                 [Bar(name, f"{count:,} of {judged:,}", count / most) for name, count in mistakes.items()]
             )
