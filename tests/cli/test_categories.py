@@ -14,6 +14,8 @@ def test_the_whole_loop(triage, tmp_path):
     for topic in KNOWN:
         path = write_table(tmp_path / f"{topic}.csv", topic_rows(6, topics=[topic], tagged=False))
         triage("import", "--category", topic, path)
+    (asked,) = triage("next", "--categories", "-n", 1, "--json")
+    assert keys(asked)[:2] == (None, KNOWN[(asked["id"] - 1) % 3])
     assert triage("categorize", "family", 3, 6) == "Filed 2 messages under Family.\n"
     assert triage("categorize", "none", 9) == "Filed under no category.\n"
     family = {record["id"] for record in triage("list", "--category", "Family", "--json")}

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from tests.support import mail, store, write_mbox, write_table
 from tests.topics import KNOWN, filed, names, teach_topics, topic_rows
 from triage.actions.categories import editing
+from triage.ui import destinations
 from triage.ui.categories import feature
 from triage.ui.categories.picker import Picker
 from triage.ui.dialogs.import_dialog import ImportDialog
@@ -37,6 +38,8 @@ def test_without_categories_there_is_only_the_offer(user):
     assert not user.browse.reader.why.isTabVisible(3)
     user.press("1", "0")
     assert not any(filed(user.session.engine))
+    open_view(user, destinations.INSIGHTS)
+    assert user.window.insights.categories.isHidden()
 
 
 def test_from_no_categories_to_sorted_views(engine, tmp_path, launch):
@@ -161,3 +164,15 @@ def test_the_import_dialog_offers_a_table_s_labels(launch, engine, tmp_path):
     user.click(dialog.start)
     assert filed(engine) == ["Codes", None, "Family"] * 2
     assert user.status.startswith("6 added")
+
+
+def test_insights_opens_the_messages_of_a_cell(sorter):
+    editing.file(sorter.session.engine, [1], 2)
+    sorter.session.refresh()
+    open_view(sorter, destinations.INSIGHTS)
+    cards = sorter.window.insights.categories
+    assert cards.summary.text() == "SMS: the best guess was right for 23 of 24."
+    assert cards.word_rows.rowCount() == 3
+    cards.matrix.clicked.emit(cards.matrix.cells.index(1, 0))
+    sorter.settle()
+    assert (sorter.browse.title, sorter.listed) == ("Filed under Parcels, guessed Codes", [1])
