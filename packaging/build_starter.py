@@ -18,7 +18,7 @@ from triage.model.filter import Filter
 from triage.model.training import examples_among
 
 CREDIT = (
-    "Hashed counts from the SMS Spam Collection v.1 (Tiago Almeida and José María Gómez Hidalgo, 2011) "
+    "Hashed weights from the SMS Spam Collection v.1 (Tiago Almeida and José María Gómez Hidalgo, 2011) "
     "and the Apache SpamAssassin public mail corpus. Their makers labelled them."
 )
 

@@ -11,6 +11,7 @@ from triage.model.evidence import GROUPS
 from triage.model.features import extract
 from triage.model.questions import cold_start_value
 from triage.model.scorer import DEFAULT_CUTOFFS, Scores
+from triage.model.self_training import unlabelled_wanted
 from triage.model.slopes import fit_slopes
 from triage.model.training import train
 
@@ -129,7 +130,7 @@ def test_a_junk_folder_and_ham_of_one_kind_do_not_accuse_ham_of_another(junk, an
     chat = [f"ok {synthetic.word(number)} bye" for number in range(answers)]
     is_spam = np.arange(junk + answers) < junk
     mailbox = sms([*circle("work", 900), *circle("sale", 100, start=1)])
-    sample = mailbox.take(np.random.default_rng(0).permutation(1000)[: training.unlabelled_wanted(is_spam)])
+    sample = mailbox.take(np.random.default_rng(0).permutation(1000)[: unlabelled_wanted(is_spam)])
     log_odds = train(sms([*circle("sale", junk), *chat]), is_spam, sample).filter.log_odds(mailbox)
     assert not np.any(Scores(log_odds, np.ones(1000, bool)).verdicts(DEFAULT_CUTOFFS)[:900] > 0)
     assert log_odds[900:].min() > log_odds[:900].max()

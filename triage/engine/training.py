@@ -16,9 +16,10 @@ from triage.model.features import Features
 from triage.model.filter import Filter
 from triage.model.fitting import Labels, Mailbox, fit_scorer, sample_wordings
 from triage.model.scorer import Scorer, Scores
-from triage.model.training import SuspectLabels, examples_among, unlabelled_wanted
+from triage.model.self_training import unlabelled_wanted
+from triage.model.training import SuspectLabels, examples_among
 
-MOST_EXAMPLES = 25_000  # of each class and kind, which bounds the time and memory of training
+MOST_EXAMPLES = 12_500  # of each class and kind, which bounds the time and memory of training
 _FEWEST_TO_SUSPECT = 10  # labels of each class
 
 

@@ -28,19 +28,17 @@ class Forecast(NamedTuple):
     log_odds: Floats
     spam: Floats
     ham: Floats
-    is_labelled: Bools
 
     @classmethod
     def of_labelled(cls, log_odds: Floats, is_spam: Bools, reliability: Floats, stands_for: Floats) -> "Forecast":
         probability = np.where(is_spam, reliability, 1 - reliability)
-        is_labelled = np.ones(len(is_spam), bool)
-        return cls(log_odds, stands_for * probability, stands_for * (1 - probability), is_labelled)
+        return cls(log_odds, stands_for * probability, stands_for * (1 - probability))
 
     @classmethod
     def of_unlabelled(cls, log_odds: Floats, stands_for: Floats | float = 1) -> "Forecast":
         """A message with no label counts as spam by its own probability."""
         probability = sigmoid(log_odds)
-        return cls(log_odds, stands_for * probability, stands_for * (1 - probability), np.zeros(len(log_odds), bool))
+        return cls(log_odds, stands_for * probability, stands_for * (1 - probability))
 
     def joined(self, other: "Forecast") -> "Forecast":
         return Forecast._make(np.concatenate(pair) for pair in zip(self, other, strict=True))
@@ -61,9 +59,10 @@ class Forecast(NamedTuple):
 
     def _share(self, counts: Floats, where: Bools, total: float) -> Share:
         """The range allows for chance, and for probabilities that are off by a factor of two."""
-        count, guessed = counts[where].sum(), np.minimum(self.spam, self.ham)[where & ~self.is_labelled].sum()
+        count = counts[where].sum()
+        in_doubt = min((self.spam + self.ham)[where] @ sigmoid(-np.abs(self.log_odds[where])), 2 * count)
         # A sample that stands for more messages is no surer than its own size allows.
         unit = max(float((self.spam + self.ham).mean()), 1)
-        low = count - guessed / 2 - _DEVIATIONS * np.sqrt(count * unit)
-        high = count + guessed + _DEVIATIONS * np.sqrt((count + 2 * unit) * unit)
+        low = count - in_doubt / 2 - _DEVIATIONS * np.sqrt(count * unit)
+        high = count + in_doubt + _DEVIATIONS * np.sqrt((count + 2 * unit) * unit)
         return Share(*(np.array([count, low, high]) / total).clip(0, 1).tolist())

@@ -11,7 +11,8 @@ from triage.model.calibration import calibrate
 from triage.model.features import Features
 from triage.model.filter import Filter, usual_envelope
 from triage.model.leaks import leaking_buckets
-from triage.model.slopes import Linear, fit_slopes
+from triage.model.self_training import SelfTraining
+from triage.model.slopes import fit_slopes
 
 _BASE_WEIGHT = 0.05
 _ROUNDS = 3
@@ -20,16 +21,6 @@ _TEMPERATURE = 1.75
 MOST_REWEIGHTED_WHOLE = 6000
 _FEWEST_HARD, _MOST_HARD, _EASY_SAMPLE, _NEGLIGIBLE_ERROR = 3000, 10_000, 1500, 0.15
 
-_PSEUDO_LABEL_ROUNDS = 0, 1
-_PSEUDO_LABEL_WEIGHT = 0.07
-_PSEUDO_LABEL_MARGIN = 0.5
-_LABELS_TO_TRUST_PSEUDO_LABELS = 70  # of each class; with few, wrong pseudo-labels reinforce themselves
-_MOST_UNLABELLED, _FEWEST_UNLABELLED = 2500, 1000
-_MOST_SPAM_TO_A_HAM = 10
-_STAND_IN_SHARE = 0.1
-
-STARTER_WASHED_OUT_AT = 300  # labels
-_STARTER_SAY = 2.0
 _SUSPICIOUS = 1.5  # log odds against a label
 
 
@@ -83,8 +74,8 @@ def train(
     is_imported = np.zeros(len(examples), bool) if is_imported is None else is_imported
     counts = Counts([examples, unlabelled], leaking_buckets(examples, is_spam))
     counts.add(counts.encode(examples), is_spam, np.full(len(examples), _BASE_WEIGHT))
-    self_training = _SelfTraining(counts, unlabelled, is_spam, starter)
-    self_training.stand_in_for_ham()
+    self_training = SelfTraining(counts, unlabelled, is_spam, starter)
+    self_training.stand_in_for_ham(_BASE_WEIGHT)
 
     rows, stands_for = _choose_active(counts, examples, is_spam)
     if len(rows) < len(examples):
@@ -98,7 +89,7 @@ def train(
         against = np.where(is_spam, -left_out, left_out)
         if round_number == _ROUNDS:
             break
-        if round_number in _PSEUDO_LABEL_ROUNDS:
+        if round_number == 0:  # before any boost, by which one hard label could flip all that resembles it
             self_training.add_pseudo_labels(linear)
         boosted = boosted + sigmoid(against / _TEMPERATURE)
         counts.add(encoded, is_spam, boosted * reliability - sample_weight)
@@ -141,56 +132,6 @@ def _choose_active(counts: Counts, examples: Features, is_spam: Bools) -> _Activ
         stands_for[easy[: _EASY_SAMPLE // 2]] = max(len(easy) / (_EASY_SAMPLE // 2), 1)
     rows = np.flatnonzero(stands_for)
     return _Active(rows, stands_for[rows])
-
-
-class _SelfTraining:
-    """Unlabelled messages count a little under the filter's own guess, which teaches it words that no label has."""
-
-    def __init__(self, counts: Counts, unlabelled: Features, is_spam: Bools, starter: Filter | None) -> None:
-        self._counts, self._unlabelled, self._starter = counts, unlabelled, starter
-        self._encoded = list(counts.encode(unlabelled))
-        ham, spam = np.bincount(is_spam).tolist()
-        self._surplus_spam = max(spam - _MOST_SPAM_TO_A_HAM * ham, 0)
-        self._labels = ham + spam
-        trust = min(0.1 + min(ham, spam) / _LABELS_TO_TRUST_PSEUDO_LABELS, 1)
-        self._weight = _PSEUDO_LABEL_WEIGHT * trust
-        # Beside few ham labels, what looks like spam is often just a kind of ham that has no label yet.
-        self._spam_share = min(2 * ham / spam, 1) ** 2
-
-    def stand_in_for_ham(self) -> None:
-        """Beside a junk folder and a few ham, everyday words would look like spam. The mailbox stands in for ham.
-
-        It never stands in for spam, which would accuse good mail of any kind that has no label yet.
-        """
-        if self._encoded and self._surplus_spam:
-            count = len(self._unlabelled)
-            weight = _BASE_WEIGHT * _STAND_IN_SHARE * min(self._surplus_spam / count, 1)
-            self._counts.add(self._encoded, np.zeros(count, bool), np.full(count, weight))
-
-    def add_pseudo_labels(self, linear: Linear) -> None:
-        if self._encoded:
-            guesses = linear(self._counts.group_scores(self._encoded))
-            guesses += self._starters_advice(guesses)
-            weights = np.where(guesses > 0, self._spam_share, 1) * (np.abs(guesses) > _PSEUDO_LABEL_MARGIN)
-            self._counts.add_guesses(self._encoded, guesses > 0, self._weight * weights)
-
-    def _starters_advice(self, guesses: Floats) -> Floats | float:
-        """The starter model has a say only here, and only as far as it agrees with what the user's labels teach."""
-        if self._starter is None or self._labels >= STARTER_WASHED_OUT_AT:
-            return 0
-        advice = self._starter.log_odds(self._unlabelled)
-        if not (advice.std() and guesses.std()):
-            return 0
-        agreement = max(float(np.corrcoef(guesses, advice)[0, 1]), 0)
-        say = _STARTER_SAY * agreement**2 * (1 - self._labels / STARTER_WASHED_OUT_AT) ** 2
-        # Only its ranking carries over to another mailbox, so it is put on the scale of the guesses.
-        said: Floats = say * ((advice - advice.mean()) / advice.std() * guesses.std() + guesses.mean())
-        return said
-
-
-def unlabelled_wanted(is_spam: Bools) -> int:
-    """Say how many unlabelled messages are worth giving to `train`. They help less as labels grow."""
-    return max(_MOST_UNLABELLED - 3 * int(np.bincount(is_spam, minlength=2).min()), _FEWEST_UNLABELLED)
 
 
 def examples_among(rows: Ints, copy_keys: Ints, is_spam: Bools) -> Ints:

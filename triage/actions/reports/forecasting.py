@@ -13,7 +13,8 @@ from triage.message import Kind, Label
 from triage.model.arrays import Bools, Floats, Ints
 from triage.model.forecast import Forecast, Share
 from triage.model.scorer import Cutoffs, Scores
-from triage.model.training import MOST_REWEIGHTED_WHOLE, Trained, train, unlabelled_wanted
+from triage.model.self_training import unlabelled_wanted
+from triage.model.training import MOST_REWEIGHTED_WHOLE, Trained, train
 from triage.store.bulk import Ids
 
 FEWEST_OF_EACH = 15
