@@ -174,7 +174,7 @@ def window(options):
     import psutil
 
     from tests.bench.window import Stopwatch, milliseconds, peak_memory
-    from triage.ui.categories import feature
+    from triage.ui.window import category_wiring
 
     watch, figures = Stopwatch(options.database), {}
     session = watch.session
@@ -197,7 +197,7 @@ def window(options):
         watch.stall = 0
         painted, fresh, spent = zip(*(file_by_key(watch.browse, key) for key in "1212121"), strict=True)
         stall = watch.stall
-        watch.time(lambda: watch.window.go_to(feature.REVIEW), watch.idle)
+        watch.time(lambda: watch.window.go_to(category_wiring.REVIEW), watch.idle)
         asked = [file_by_key(watch.window.categories.review, key)[0] for key in "1212121"]
         figures = {
             "Key to the next message painted": milliseconds(*painted),

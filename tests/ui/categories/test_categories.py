@@ -6,9 +6,9 @@ from tests.support import mail, store, write_mbox, write_table
 from tests.topics import KNOWN, filed, names, teach_topics, topic_rows
 from triage.actions.categories import editing
 from triage.ui import destinations
-from triage.ui.categories import feature
 from triage.ui.categories.picker import Picker
 from triage.ui.dialogs.import_dialog import ImportDialog
+from triage.ui.window import category_wiring
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def type_into(user, field, text):
 
 
 def test_without_categories_there_is_only_the_offer(user):
-    assert list(rows(user)) == [feature.EDIT.name]
+    assert list(rows(user)) == [category_wiring.EDIT.name]
     assert not user.browse.reader.why.isTabVisible(3)
     user.press("1", "0")
     assert not any(filed(user.session.engine))
@@ -107,7 +107,7 @@ def test_review_comes_to_an_end(engine, tmp_path, launch):
 
 
 def test_editing_the_list(sorter):
-    open_view(sorter, feature.EDIT)
+    open_view(sorter, category_wiring.EDIT)
     page, engine = sorter.window.categories.edit, sorter.session.engine
     assert page.usual["Codes"].isHidden()
     sorter.click(page.usual["Receipts"])
@@ -127,7 +127,7 @@ def test_editing_the_list(sorter):
     assert filed(engine)[:3] == ["Logins", "Parcels", "Family"]
     for _ in range(5):
         sorter.click(page.remove)
-    assert list(rows(sorter)) == [feature.EDIT.name]
+    assert list(rows(sorter)) == [category_wiring.EDIT.name]
 
 
 def test_a_rule_for_a_list_is_made_and_removed(engine, tmp_path, launch):
@@ -139,7 +139,7 @@ def test_a_rule_for_a_list_is_made_and_removed(engine, tmp_path, launch):
     menu.aboutToShow.emit()
     user.choose(menu.actions()[0])
     assert rows(user)["Club"].count == 2
-    open_view(user, feature.EDIT)
+    open_view(user, category_wiring.EDIT)
     user.click(user.window.categories.edit.remove_rule)
     assert rows(user)["Club"].count == 0
 

@@ -12,7 +12,7 @@ from triage.actions.accounts.watching import Event, Watchers
 from triage.errors import Cancelled
 from triage.progress import Progress
 from triage.ui.session import Session
-from triage.ui.window.status_line import StatusLine
+from triage.ui.status_line import StatusLine
 
 _QUIET_MILLISECONDS = 1500  # a watcher's pass shows in the status line only if it takes longer
 _CLOSING_SECONDS = 1

@@ -31,7 +31,7 @@ from triage.ui.accounts.sign_in_dialog import SignInDialog
 from triage.ui.accounts.step_table import StepRow
 from triage.ui.dialogs import boxes
 from triage.ui.session import Notice, Session
-from triage.ui.window.status_line import StatusLine
+from triage.ui.status_line import StatusLine
 
 _RECOUNT_MILLISECONDS = 150
 _NOTEWORTHY_RETRY_SECONDS = 10  # a line that is back at once, as after sleep, is no news

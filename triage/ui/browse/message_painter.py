@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from triage.ui import phrases, theme
 from triage.ui.browse.message_model import MessageModel
-from triage.ui.categories.chips import paint_chip
 from triage.ui.widgets import icons, painting
+from triage.ui.widgets.chips import paint_chip
 from triage.ui.widgets.id_list import text_lines
 from triage.ui.widgets.painting import Index
 

@@ -16,10 +16,10 @@ from triage.actions.wording import counted
 from triage.engine.core import Change
 from triage.engine.snapshot import Snapshot
 from triage.ui import theme
-from triage.ui.categories import chips
 from triage.ui.categories.picker import Picker
 from triage.ui.message_page import MessagePage
 from triage.ui.session import Notice, Session
+from triage.ui.widgets import chips
 
 KEYS = 9
 

@@ -12,9 +12,9 @@ from triage.actions.categories import editing
 from triage.actions.categories.editing import COLOURS, LONGEST_NAME, USUAL_NAMES, Category
 from triage.actions.history import Edit
 from triage.ui import phrases, theme
-from triage.ui.categories import chips
 from triage.ui.categories.commands import KEYS
 from triage.ui.session import Session
+from triage.ui.widgets import chips
 from triage.ui.widgets.basic import STRETCH, Button, Line, Text, card, column, panel, row, rule, scrolling
 
 _ABOUT = (

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from triage.actions.categories.editing import LONGEST_NAME, USUAL_NAMES, Category
 from triage.ui import phrases
-from triage.ui.categories import chips
 from triage.ui.dialogs.boxes import Dialog
+from triage.ui.widgets import chips
 from triage.ui.widgets.basic import column
 
 

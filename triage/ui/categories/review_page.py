@@ -17,13 +17,13 @@ from triage.actions.wording import percent
 from triage.engine.core import Change
 from triage.message import Label
 from triage.ui import phrases, theme
-from triage.ui.categories import chips
 from triage.ui.categories.commands import KEYS, CategoryCommands
 from triage.ui.menus import Actions
 from triage.ui.message_page import ReaderPage
 from triage.ui.reader.reader import Reader
 from triage.ui.review.progress_strip import ProgressStrip
 from triage.ui.session import Session
+from triage.ui.widgets import chips
 from triage.ui.widgets.basic import STRETCH, ActionButton, Button, MenuButton, Placeholder, column, panel, row, rule
 from triage.ui.widgets.search_field import ENTER_KEYS
 

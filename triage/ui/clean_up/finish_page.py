@@ -13,11 +13,11 @@ from triage.actions.wording import counted, listed
 from triage.message import Kind
 from triage.ui import phrases
 from triage.ui.dialogs import file_dialogs
+from triage.ui.jobs import Jobs
 from triage.ui.menus import Actions
 from triage.ui.session import Notice, Session
 from triage.ui.widgets.basic import STRETCH, Button, Page, Text, card, column, row, scrolling
 from triage.ui.widgets.guide import Guide
-from triage.ui.window.jobs import Jobs
 
 
 class FinishPage(Page):

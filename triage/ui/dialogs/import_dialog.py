@@ -17,8 +17,8 @@ from triage.formats import FolderInfo, ReadOptions
 from triage.message import clean_text
 from triage.ui import phrases
 from triage.ui.background import SerialWorker
-from triage.ui.categories.import_offer import ImportOffer
 from triage.ui.dialogs.boxes import Dialog
+from triage.ui.dialogs.category_offer import ImportOffer
 from triage.ui.dialogs.column_picker import ColumnPicker
 from triage.ui.dialogs.folder_picker import FolderPicker
 from triage.ui.dialogs.label_choice import LabelChoice

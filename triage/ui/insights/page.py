@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QWidget
 from triage.actions.reports import forecasting, insights
 from triage.message import Kind
 from triage.ui import phrases
-from triage.ui.categories.insights import CategoryCards
+from triage.ui.insights.category_cards import CategoryCards
 from triage.ui.session import Session
 from triage.ui.widgets.basic import STRETCH, Button, Line, column, row, rule, scrolling
 

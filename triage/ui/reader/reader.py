@@ -11,11 +11,11 @@ from triage.actions.categories.explaining import headline as category_headline
 from triage.actions.explaining import ExplainedMessage, MessageDetails, WordReport
 from triage.engine.snapshot import Snapshot
 from triage.ui import phrases, theme
-from triage.ui.categories import chips
 from triage.ui.reader.highlighted_text import HighlightedText
 from triage.ui.reader.why_panel import WhyPanel
 from triage.ui.reader.word_inspector import WordInspector
 from triage.ui.session import Session
+from triage.ui.widgets import chips
 from triage.ui.widgets.basic import ActionButton, Line, column, row, rule
 
 _DETAILS_DELAY_MILLISECONDS = 40  # after the message has been painted

@@ -8,7 +8,7 @@ from triage.actions.wording import counted
 from triage.formats import Link
 from triage.message import Label
 from triage.ui import phrases
-from triage.ui.categories.why_tab import CategoryTab
+from triage.ui.reader.category_tab import CategoryTab
 from triage.ui.reader.evidence import MARGINS, Evidence
 from triage.ui.widgets.bar_list import Bar, BarList
 from triage.ui.widgets.basic import STRETCH, Text, column, scrolling

@@ -10,8 +10,8 @@ from triage.actions import housekeeping
 from triage.engine.core import Engine
 from triage.errors import TriageError
 from triage.ui.dialogs import boxes, file_dialogs, opening
+from triage.ui.jobs import Jobs
 from triage.ui.session import Session
-from triage.ui.window.jobs import Jobs
 
 
 class Databases:

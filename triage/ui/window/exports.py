@@ -12,8 +12,8 @@ from triage.actions.browsing import Browser, Ids, Query, View
 from triage.actions.wording import counted
 from triage.message import Kind
 from triage.ui.dialogs import boxes, file_dialogs
+from triage.ui.jobs import Jobs
 from triage.ui.session import Session
-from triage.ui.window.jobs import Jobs
 
 _MAILBOX = {"Mailbox (*.mbox)": ".mbox"}
 _TABLES = {"Spreadsheet (*.csv)": ".csv", "JSON Lines (*.jsonl)": ".jsonl"}

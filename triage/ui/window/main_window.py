@@ -13,24 +13,24 @@ from triage.actions.browsing import Ids, View
 from triage.engine.core import Engine, default_path
 from triage.ui import destinations, theme
 from triage.ui.accounts.commands import AccountCommands
-from triage.ui.categories.feature import Categories
 from triage.ui.destinations import Destination
 from triage.ui.dialogs import boxes
 from triage.ui.dialogs.check_dialog import CheckDialog
 from triage.ui.dialogs.rules_dialog import RulesDialog
+from triage.ui.jobs import Jobs
 from triage.ui.menus import Actions
 from triage.ui.message_page import MessagePage
 from triage.ui.session import Session
+from triage.ui.status_line import StatusLine
 from triage.ui.window import help
 from triage.ui.window.account_wiring import AccountWiring
 from triage.ui.window.arrivals import Arrivals
+from triage.ui.window.category_wiring import Categories
 from triage.ui.window.databases import Databases
 from triage.ui.window.exports import Exports
-from triage.ui.window.jobs import Jobs
 from triage.ui.window.message_commands import MessageCommands
 from triage.ui.window.pages import Pages
 from triage.ui.window.sidebar import Sidebar
-from triage.ui.window.status_line import StatusLine
 from triage.ui.window.transfers import Transfers
 from triage.ui.window.welcome import Welcome
 

@@ -9,13 +9,13 @@ from triage.ui.clean_up.finish_page import FinishPage
 from triage.ui.clean_up.steps import CleanUpSteps
 from triage.ui.destinations import Destination
 from triage.ui.insights.page import InsightsPage
+from triage.ui.jobs import Jobs
 from triage.ui.menus import Actions
 from triage.ui.review.page import ReviewPage
 from triage.ui.senders.page import SendersPage
 from triage.ui.session import Session
 from triage.ui.widgets.basic import Page, column
 from triage.ui.window.banners import Banners
-from triage.ui.window.jobs import Jobs
 
 
 class Pages(Page):

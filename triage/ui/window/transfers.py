@@ -13,8 +13,8 @@ from triage.actions.importing import Request, Summary
 from triage.actions.wording import counted
 from triage.ui.dialogs import boxes, file_dialogs
 from triage.ui.dialogs.import_dialog import ImportDialog
+from triage.ui.jobs import Jobs
 from triage.ui.session import Notice, Session
-from triage.ui.window.jobs import Jobs
 
 _MOST_PROBLEMS = 6
 

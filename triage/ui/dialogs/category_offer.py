@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 from triage.actions.categories.importing import MOST_CATEGORIES, Filing
 from triage.actions.wording import counted, listed
 from triage.ui import phrases
-from triage.ui.categories import chips
+from triage.ui.widgets import chips
 from triage.ui.widgets.basic import STRETCH, Text, column, panel, row
 
 _NAMED, _ROWS_SHOWN, _LONGEST_NAME = 3, 10, 40

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from triage.ui.session import Notice, Session
-from triage.ui.window.status_line import StatusLine
+from triage.ui.status_line import StatusLine
 
 
 class Jobs(QObject):

@@ -2,8 +2,8 @@
 
 from triage.actions.categories import explaining
 from triage.actions.explaining import ExplainedMessage
-from triage.ui.categories import chips
 from triage.ui.reader.evidence import Evidence
+from triage.ui.widgets import chips
 
 
 class CategoryTab(Evidence):

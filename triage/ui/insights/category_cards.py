@@ -11,9 +11,9 @@ from triage.actions.categories.editing import Category
 from triage.actions.categories.insights import Confusion
 from triage.message import Kind
 from triage.ui import phrases, theme
-from triage.ui.categories import chips
 from triage.ui.insights.card import Card
 from triage.ui.session import Session
+from triage.ui.widgets import chips
 from triage.ui.widgets.basic import Line, Text, column
 from triage.ui.widgets.painting import Index
 from triage.ui.widgets.search_field import ENTER_KEYS

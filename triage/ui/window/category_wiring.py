@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QWidget
 from triage.actions.browsing import View
 from triage.actions.categories import exporting
 from triage.ui import phrases
-from triage.ui.categories import chips
 from triage.ui.categories.commands import KEYS, CategoryCommands
 from triage.ui.categories.edit_page import EditPage
 from triage.ui.categories.review_page import CategoryReviewPage
 from triage.ui.destinations import Destination
 from triage.ui.dialogs import file_dialogs
+from triage.ui.jobs import Jobs
 from triage.ui.menus import Actions
 from triage.ui.message_page import MessagePage
 from triage.ui.session import Session
-from triage.ui.window.jobs import Jobs
+from triage.ui.widgets import chips
 from triage.ui.window.pages import Pages
 from triage.ui.window.sidebar import Sidebar
 
