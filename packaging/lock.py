@@ -9,7 +9,7 @@ import sys
 
 from environment import LOCKS, ROOT
 
-TOOLS = ("test", "lint", "bundle")
+TOOLS = ("test", "lint", "bundle", "screenshots")
 COMPILE = ["uv", "pip", "compile", "--quiet", "--universal", "--python-version=3.11", "--generate-hashes"]
 
 

@@ -1,8 +1,7 @@
 """Take the manual's screenshots and the animation of Review again, on the sample messages.
 
-xvfb-run -s "-screen 0 1600x1000x24" python packaging/screenshots.py [FOLDER]
-
-The animation needs Pillow, which the app does not.
+python3 packaging/environment.py screenshots
+xvfb-run -s "-screen 0 1600x1000x24" .venv/bin/python packaging/screenshots.py [FOLDER]
 """
 
 import os
