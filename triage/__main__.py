@@ -32,7 +32,10 @@ def _run() -> int:
     from triage.cli import arguments
     from triage.files import remove_leftovers
 
+    gc.disable()  # parsing imports the command, which makes many objects and no garbage
     options = arguments.parse(sys.argv[1:])
+    gc.freeze()
+    gc.enable()
     remove_leftovers()
     if options.command:
         from triage.cli.main import run

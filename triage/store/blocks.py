@@ -1,6 +1,7 @@
 """Blocks of derived features, which the store keeps without looking inside."""
 
-from typing import NamedTuple
+import sqlite3
+from typing import NamedTuple, cast
 
 from sqlalchemy import Connection, delete, func, insert, select
 
@@ -35,8 +36,15 @@ def ids(connection: Connection) -> list[int]:
 
 def read(connection: Connection, block_id: int) -> bytes:
     """Return a block's bytes, or none if it has been removed."""
-    query = "SELECT CAST(data AS BLOB) FROM feature_blocks WHERE id = ?"
-    return connection.exec_driver_sql(query, (block_id,)).scalar() or b""
+    # A query would copy the bytes twice.
+    driver = cast(sqlite3.Connection, connection.connection.dbapi_connection)
+    try:
+        with driver.blobopen("feature_blocks", "data", block_id, readonly=True) as blob:
+            return blob.read()
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_ERROR:  # which says that there is no such row, or no blob in it
+            raise
+        return b""
 
 
 def remove(connection: Connection, block_ids: SomeIds) -> None:
