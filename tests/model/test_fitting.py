@@ -118,8 +118,9 @@ def test_a_ham_label_does_not_clear_a_copy_that_links_elsewhere(kind):
     assert "links to another site" in named(scorer, linking("bank-login.example"))
 
 
-def test_a_shared_footer_makes_no_near_copy():
-    messages, is_spam = both_classes(100)
+@pytest.mark.parametrize("labels", [100, 300])
+def test_one_spam_on_a_list_accuses_nothing_that_shares_only_its_footer(labels):
+    messages, is_spam = both_classes(labels)
     offer, reply = (mail("ham", 800 + len(text), text=text + FOOTER) for text in ("Cheap visas", "Sorry, wrong button"))
     posts = [mail("ham", seed, text=mail("ham", seed).text[:600] + FOOTER) for seed in range(700, 740)]
     scorer = fitted([*messages, offer], [*is_spam, True], posts, by_user=[-1])

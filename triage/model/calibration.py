@@ -14,12 +14,12 @@ from triage.model.arrays import Bools, Floats, sigmoid
 _LEAST_VARIANCE = 0.05
 _PRIOR_VARIANCE, _PRIOR_MESSAGES = 2.0, 3.0  # so that a mode of a few messages is not taken to be narrow
 # These were fitted to held-out messages of several corpora, at many stages of labelling.
-_SLOPE = 1.7
+_SLOPE = 2.1
 _SELECTION_GAIN = 0.7
-_SELF_TRAINING_DISCOUNT = 0.25
-_MIDPOINT_SHARE = 0.4
-_HAM_LABELS_FOR_HALF_TRUST, _SPAM_LABELS_FOR_HALF_TRUST = 20, 1.5
-_SPAM_SIDE = 0.88
+_SELF_TRAINING_DISCOUNT = 0.2
+_MIDPOINT_SHARE = 0.2
+_HAM_LABELS_FOR_HALF_TRUST, _SPAM_LABELS_FOR_HALF_TRUST = 15, 1.5
+_SPAM_SIDE = 0.7
 
 
 class Mode(NamedTuple):

@@ -1,5 +1,6 @@
 """What the filter looks at. Scoring and highlighting both start from `feature_spans`, so they cannot disagree."""
 
+import math
 import re
 import zlib
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,7 @@ from triage.model.signals import signals_of
 from triage.model.tokens import Spans, Texts, mix
 
 # Raise this when any hash changes, and build the starter model again. Stored features are then rebuilt.
-VERSION = 2
+VERSION = 3
 BUCKET_BITS = 21
 BUCKETS = 2**BUCKET_BITS
 
@@ -25,7 +26,7 @@ BUCKETS = 2**BUCKET_BITS
 HEAD, TAIL = 2000, 1000
 _SHORT_FIELD, _SMS_RUNS, _MAIL_RUNS, _HEADER_VALUE, _MOST_HEADERS = 200, 1000, 100, 100, 60
 _MOST_NAMES = 100
-_PASSAGE = 350
+_PASSAGE, _MAIL_SHAPES = 350, 300
 
 # Other filters' verdicts and mail programs' bookkeeping give the label away, and new mail lacks them.
 _IGNORED_HEADER = re.compile(
@@ -64,7 +65,7 @@ class Passage(IntEnum):
 _COMMON = Group.WORDS, Group.PAIRS, Group.LETTER_RUNS, Group.SENDER, Group.SIGNALS, Group.LINKS
 GROUPS = {
     Kind.SMS: (*_COMMON, Group.SHAPES, Group.SHAPE_RUNS, Group.EXACT_RUNS),
-    Kind.EMAIL: (*_COMMON, Group.SUBJECT, Group.HEADERS, Group.PEOPLE),
+    Kind.EMAIL: (*_COMMON, Group.SUBJECT, Group.HEADERS, Group.PEOPLE, Group.SHAPE_RUNS),
 }
 
 
@@ -105,6 +106,7 @@ def feature_spans(messages: Sequence[Message], kind: Kind) -> Iterator[FeatureSp
         opening = Texts([one[:_MAIL_RUNS] for one in seen])
         subject = Texts([short_field(message.subject) for message in messages])
         yield FeatureSpans(Group.PEOPLE, "people", hashed_names([addresses(message) for message in messages]))
+        yield FeatureSpans(Group.SHAPE_RUNS, "text", Texts([one[:_MAIL_SHAPES] for one in seen]).shape_runs())
         yield FeatureSpans(Group.SUBJECT, "subject", subject.words)
         yield FeatureSpans(Group.WORDS, "subject", subject.words)
         yield FeatureSpans(Group.LETTER_RUNS, "subject", subject.letter_runs())
@@ -177,4 +179,5 @@ def _counts(header: str) -> bool:
 
 def _length_band(message: Message) -> str:
     band = ((len(as_seen(message.text)) + 1) ** 2).bit_length()  # two bands to each doubling
-    return f"Its length, about {2 ** (band / 2 - 0.25):,.0f} characters"
+    shortest, too_long = (math.ceil(2 ** (edge / 2)) - 1 for edge in (band - 1, band))
+    return f"Its length, {shortest:,} to {too_long - 1:,} characters"

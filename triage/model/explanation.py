@@ -32,6 +32,7 @@ _HEADER_SIGNALS = {
 }
 _CORRECTIONS = {
     Correction.UNASKED_FAMILY: "One of many like messages, none of which you have marked yet",
+    Correction.BOILERPLATE_OF_SPAM: "Like a message you marked as spam, but only in text that many others share",
     Correction.LIKE_HAM: "Nearly the same as a message you marked as ham",
     Correction.LIKE_HAM_BUT_FOR_LINKS: "Nearly the same as a message you marked as ham, but it links to another site",
     Correction.FORGED_SENDER: "Your rule does not apply: the sender failed the DMARC check, and may be forged",

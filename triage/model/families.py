@@ -3,7 +3,9 @@
 import numpy as np
 
 from triage.model import minhash
-from triage.model.arrays import Bools, Floats, Ints
+from triage.model.arrays import Bools, Floats, Ints, Runs, look_up
+from triage.model.evidence import BUCKETS
+from triage.model.features import Features
 
 RELATED = 0.5  # the similarity of two members
 # A filter that has met no receipt is sure that they are spam, so a family stays just short of the default cut-off
@@ -11,6 +13,9 @@ RELATED = 0.5  # the similarity of two members
 UNASKED_LOG_ODDS = 3.5
 _SMALLEST = 6
 _HAM_LABELS_A_MEMBER = 25  # the more good mail is labelled, the less likely a new kind of it
+_FEWEST_LABELS_TO_MISS, _LABELS_SEARCHED = 250, 1000
+_FEWEST_HOLDERS, _EXPECTED_HOLDERS = 10, 8
+_SHARE_OF_FEATURES = 0.04
 
 
 def sizes(sketches: minhash.Sketches, copies: Ints | Floats) -> Floats:
@@ -40,3 +45,25 @@ class UnaskedFamilies:
             accused = np.flatnonzero(log_odds > UNASKED_LOG_ODDS)
             is_held[accused] = self._members.nearest(sketches[accused])[1] >= RELATED
         return is_held
+
+
+def lone_spam(examples: Features, is_users_spam: Bools, unlabelled: Features) -> tuple[Bools, Ints]:
+    """Find the user's spam that has much in common with the mailbox, but with none of very many other labels.
+
+    It is the first label in a kind of message, such as a good mailing list that one spam got into. Also return
+    the buckets that it shares with that kind.
+    """
+    is_lone = np.zeros(len(examples), bool)
+    if len(examples) < _FEWEST_LABELS_TO_MISS or not len(unlabelled) or not is_users_spam.any():
+        return is_lone, np.zeros(0, np.intp)
+    rows = np.lexsort((examples.copy_keys, ~is_users_spam))[:_LABELS_SEARCHED]
+    sample = examples.take(rows)
+    buckets = sample.buckets()
+    in_labels, in_mailbox = (
+        look_up(np.bincount(some, minlength=BUCKETS), buckets) for some in (buckets, unlabelled.buckets())
+    )
+    is_missed = (in_labels == 1) & (in_mailbox >= max(_FEWEST_HOLDERS, _EXPECTED_HOLDERS * len(unlabelled) / len(rows)))
+    lengths = np.diff(sample.bounds)
+    is_lone[rows] = Runs(lengths).sums(is_missed.astype(np.intp)) > _SHARE_OF_FEATURES * lengths
+    is_lone &= is_users_spam
+    return is_lone, buckets[is_missed & is_lone[rows].repeat(lengths)]

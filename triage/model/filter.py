@@ -13,7 +13,7 @@ from triage.model.features import Features
 from triage.model.slopes import Linear
 
 _WORDING = [GROUPS[Kind.EMAIL].index(group) for group in (Group.WORDS, Group.PAIRS)]
-_OPENING_RUNS = GROUPS[Kind.EMAIL].index(Group.LETTER_RUNS)
+_OPENING_RUNS = [GROUPS[Kind.EMAIL].index(group) for group in (Group.LETTER_RUNS, Group.SHAPE_RUNS)]
 _FEWEST_PAIRS_TO_PAD = 120
 _USUAL_SHARE_OF_HAM = 0.98
 # In log odds.

@@ -20,6 +20,7 @@ class Matches(NamedTuple):
     signs: Signs  # of the label that each message follows, or 0
     ids: Ints  # of the labelled message
     links_elsewhere: Bools  # for a near-copy of ham: it links to a host that the ham did not
+    shares_only_boilerplate: Bools  # with a labelled spam
 
 
 class NearCopies:
@@ -37,19 +38,20 @@ class NearCopies:
     def matches(self, features: Features) -> Matches:
         """Find the user's label nearest to each message. Ham wins a tie."""
         signs, ids = np.zeros(len(features), np.int8), np.zeros(len(features), np.int64)
+        shares_only_boilerplate = np.zeros(len(features), bool)
         to_beat = np.full(len(features), self._threshold)
         for sign, side, index in self._sides:
             nearest, similarity = index.nearest(features.sketches)
             rows = np.flatnonzero(similarity >= to_beat)
-            rows = rows[
-                (similarity[rows] >= _SAME_WORDING) | self._share_own_pairs(features, rows, side[nearest[rows]])
-            ]
+            is_copy = (similarity[rows] >= _SAME_WORDING) | self._share_own_pairs(features, rows, side[nearest[rows]])
+            shares_only_boilerplate[rows[~is_copy]] |= sign > 0
+            rows = rows[is_copy]
             signs[rows], ids[rows], to_beat[rows] = sign, self._ids[side[nearest[rows]]], similarity[rows]
 
         like_ham, links_elsewhere = np.flatnonzero(signs < 0), np.zeros(len(features), bool)
         owners, keys = _link_keys(features, like_ham)
         links_elsewhere[like_ham[owners[~np.isin(keys, self._ham_links).any(axis=1)]]] = True
-        return Matches(signs, ids, links_elsewhere)
+        return Matches(signs, ids, links_elsewhere, shares_only_boilerplate)
 
     def _boilerplate(self, mailbox: Sequence[Features]) -> Ints:
         """Return the word pairs that recur in messages which are nobody's near-copies."""

@@ -13,6 +13,7 @@ _RANDOM_EVERY = 10
 _ENOUGH_SPAM, _EARLY = 5, 100
 # In units of the mailbox's mean distance from the boundary.
 _WIDTH = 0.35
+_SHIFT_TO_HAM = 0.3
 _UNASKED_FAMILY_DISTANCE = 0.2
 _MOST_HAM_TO_A_SPAM, _SPAM_OF_MOST_KINDS = 4, 30
 _NOVELTY_POWER = 3
@@ -24,11 +25,15 @@ _MOST_VARIED = 200  # past this many questions, the rest come in plain order of 
 def uncertainty(log_odds: Floats, is_spam: Bools) -> Floats:
     """A label is worth most at the boundary, and in a family that waits for its first label.
 
-    While there is hardly any spam among the labels `is_spam`, more spam is worth most.
+    While there is hardly any spam among the labels `is_spam`, more spam is worth most. While spam outnumbers ham, the
+    aim shifts toward ham, since verdicts of spam are trusted by the number of ham labels.
     """
     ham, spam = np.bincount(is_spam).tolist()
     unit = np.abs(log_odds).sum() / max(len(log_odds), 1) + 1e-9
-    aim = log_odds.max(initial=0) if spam < min(ham, _ENOUGH_SPAM) and ham < _EARLY else 0
+    if spam < min(ham, _ENOUGH_SPAM) and ham < _EARLY:
+        aim = log_odds.max(initial=0)
+    else:
+        aim = -_SHIFT_TO_HAM * unit * np.clip(np.log(spam / ham), 0, 1)
     distance = np.abs(log_odds - aim) / unit
     distance[log_odds == families.UNASKED_LOG_ODDS] = _UNASKED_FAMILY_DISTANCE
     return sigmoid(-distance / _WIDTH)

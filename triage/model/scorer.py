@@ -1,7 +1,7 @@
 """From a Filter and the user's corrections to log odds, and from log odds to one of three verdicts."""
 
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -20,19 +20,21 @@ class Correction(IntEnum):
     """What overrides the counts. Of several that apply to one message, the last wins."""
 
     NONE = 0
-    UNASKED_FAMILY = 1
-    LIKE_HAM = 2
-    LIKE_HAM_BUT_FOR_LINKS = 3
-    FORGED_SENDER = 4
-    LIKE_SPAM = 5
-    HAM_RULE = 6
-    SPAM_RULE = 7
+    UNASKED_FAMILY = auto()
+    BOILERPLATE_OF_SPAM = auto()
+    LIKE_HAM = auto()
+    LIKE_HAM_BUT_FOR_LINKS = auto()
+    FORGED_SENDER = auto()
+    LIKE_SPAM = auto()
+    HAM_RULE = auto()
+    SPAM_RULE = auto()
 
 
 # The least and the most log odds that each correction allows.
 _BOUNDS = {
     Correction.NONE: (-np.inf, np.inf),
     Correction.UNASKED_FAMILY: (-np.inf, UNASKED_LOG_ODDS),
+    Correction.BOILERPLATE_OF_SPAM: (-np.inf, UNASKED_LOG_ODDS),
     Correction.LIKE_HAM: (-np.inf, -NEAR_COPY_REACH),
     Correction.LIKE_HAM_BUT_FOR_LINKS: (-1.0, np.inf),
     Correction.FORGED_SENDER: (0.5, np.inf),
@@ -90,6 +92,7 @@ class Scorer:
         is_forged[is_vouched_for] = features.have(Signal.DMARC_FAILED, np.flatnonzero(is_vouched_for))
         applies = {
             Correction.UNASKED_FAMILY: self.families.hold(features.sketches, log_odds) if self.families else None,
+            Correction.BOILERPLATE_OF_SPAM: matches.shares_only_boilerplate & (log_odds > UNASKED_LOG_ODDS),
             Correction.LIKE_HAM: (matches.signs < 0) & ~is_forged,
             Correction.LIKE_HAM_BUT_FOR_LINKS: matches.links_elsewhere,
             Correction.FORGED_SENDER: (rules < 0) & is_forged,

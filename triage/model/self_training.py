@@ -8,9 +8,10 @@ from triage.model.features import Features
 from triage.model.filter import Filter
 from triage.model.slopes import Linear
 
-_PSEUDO_LABEL_WEIGHT = 0.12
+_PSEUDO_LABEL_WEIGHT = 0.09
 _PSEUDO_LABEL_MARGIN = 0.5
 _LABELS_TO_TRUST_PSEUDO_LABELS = 70  # of each class; with few, wrong pseudo-labels reinforce themselves
+_PSEUDO_LABELS_FADE = 200, 700  # labels; with many, guesses mend few errors and make some of the rest surer
 _MOST_UNLABELLED, _FEWEST_UNLABELLED = 2500, 1000
 _MOST_SPAM_TO_A_HAM = 10
 _STAND_IN_SHARE = 0.1
@@ -27,7 +28,8 @@ class SelfTraining:
         self._surplus_spam = max(spam - _MOST_SPAM_TO_A_HAM * ham, 0)
         self._labels = ham + spam
         trust = min(0.15 + min(ham, spam) / _LABELS_TO_TRUST_PSEUDO_LABELS, 1)
-        self._weight = _PSEUDO_LABEL_WEIGHT * trust
+        need = np.interp(self._labels - self._surplus_spam, _PSEUDO_LABELS_FADE, (1, 0))
+        self._weight = _PSEUDO_LABEL_WEIGHT * trust * need
         # Beside few ham labels, what looks like spam is often just a kind of ham that has no label yet.
         self._spam_share = min(2 * ham / spam, 1) ** 2
 
@@ -42,7 +44,7 @@ class SelfTraining:
             self._counts.add(self._encoded, np.zeros(count, bool), np.full(count, weight))
 
     def add_pseudo_labels(self, linear: Linear) -> None:
-        if self._encoded:
+        if self._encoded and self._weight:
             guesses = linear(self._counts.group_scores(self._encoded))
             guesses += self._starters_advice(guesses)
             weights = np.where(guesses > 0, self._spam_share, 1) * (np.abs(guesses) > _PSEUDO_LABEL_MARGIN)

@@ -15,6 +15,7 @@ _SCALES = {
     Kind.EMAIL: {
         Group.SENDER: 1.4,
         Group.LETTER_RUNS: 0.7,
+        Group.SHAPE_RUNS: 0.7,
         Group.SUBJECT: 0.5,
         Group.SIGNALS: 0.4,
         Group.LINKS: 0.1,

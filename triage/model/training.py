@@ -8,6 +8,7 @@ import numpy as np
 from triage.model.arrays import Bools, Floats, Ints, sigmoid
 from triage.model.bayes import Counts, Weights
 from triage.model.calibration import calibrate
+from triage.model.families import lone_spam
 from triage.model.features import Features
 from triage.model.filter import Filter, usual_envelope
 from triage.model.leaks import leaking_buckets
@@ -16,6 +17,7 @@ from triage.model.slopes import fit_slopes
 
 _BASE_WEIGHT = 0.05
 _ROUNDS = 3
+_PSEUDO_LABEL_ROUND = 1
 _TEMPERATURE = 1.75
 # Of a large training set, only the hardest examples and a sample of the rest are reweighted.
 MOST_REWEIGHTED_WHOLE = 6000
@@ -72,7 +74,9 @@ def train(
     """
     unlabelled = unlabelled or examples.take(np.zeros(0, np.intp))
     is_imported = np.zeros(len(examples), bool) if is_imported is None else is_imported
-    counts = Counts([examples, unlabelled], leaking_buckets(examples, is_spam))
+    # A lone spam would accuse all of its kind, so it teaches little. Its near-copies follow it anyway.
+    is_lone, of_its_kind = lone_spam(examples, is_spam & ~is_imported, unlabelled)
+    counts = Counts([examples, unlabelled], np.append(leaking_buckets(examples, is_spam), of_its_kind))
     counts.add(counts.encode(examples), is_spam, np.full(len(examples), _BASE_WEIGHT))
     self_training = SelfTraining(counts, unlabelled, is_spam, starter)
     self_training.stand_in_for_ham(_BASE_WEIGHT)
@@ -81,7 +85,7 @@ def train(
     if len(rows) < len(examples):
         examples, is_spam, is_imported = examples.take(rows), is_spam[rows], is_imported[rows]
     encoded, sample_weight = list(counts.encode(examples)), np.full(len(rows), _BASE_WEIGHT)
-    boosted = sample_weight
+    boosted, may_boost = sample_weight, ~is_lone[rows]
     for round_number in range(_ROUNDS + 1):
         scores = counts.left_out_scores(encoded, is_spam, sample_weight)
         linear, reliability = fit_slopes(examples.kind, scores, is_spam, is_imported, stands_for)
@@ -89,9 +93,9 @@ def train(
         against = np.where(is_spam, -left_out, left_out)
         if round_number == _ROUNDS:
             break
-        if round_number == 0:  # before any boost, by which one hard label could flip all that resembles it
+        if round_number == _PSEUDO_LABEL_ROUND:
             self_training.add_pseudo_labels(linear)
-        boosted = boosted + sigmoid(against / _TEMPERATURE)
+        boosted = boosted + may_boost * sigmoid(against / _TEMPERATURE)
         counts.add(encoded, is_spam, boosted * reliability - sample_weight)
         sample_weight = boosted * reliability
 

@@ -34,7 +34,7 @@ def test_the_estimate_holds_for_new_messages_though_the_labels_are_the_hardest(e
     lost, caught, _ = found.mailbox.outcome(cutoffs)
     cells = found.cells(cutoffs)
     assert len(cells[Label.SPAM, 1]) / found.is_spam.sum() < caught.estimate
-    assert caught.low <= is_accused[is_spam].mean() <= caught.high
+    assert caught.estimate == pytest.approx(is_accused[is_spam].mean(), abs=0.06)
     assert lost.low <= is_accused[~is_spam].mean() <= lost.high
     assert found.curve[0][1].estimate > found.curve[-1][1].estimate
 
