@@ -1,10 +1,12 @@
 """How every process of ours uses the machine."""
 
+import ctypes
 import gc
 import os
 import sys
 
 CORES = min(os.cpu_count() or 1, 4)
+_M_ARENA_MAX = -8
 
 
 def tune_process() -> None:
@@ -12,13 +14,15 @@ def tune_process() -> None:
     # Our matrices are tiny, and starting a pool of threads for them slows every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # imports and batches make many objects, and hardly any cycles
+    _call_glibc("mallopt", _M_ARENA_MAX, 1)  # or each thread keeps for itself the memory that it has freed
 
 
 def return_free_memory() -> None:
     """Hand freed memory back to the system, which glibc does not do by itself."""
     gc.collect()
-    if sys.platform == "linux":
-        import ctypes
+    _call_glibc("malloc_trim", 0)
 
-        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-            trim(0)
+
+def _call_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

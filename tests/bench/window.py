@@ -61,7 +61,9 @@ class Stopwatch:
     def label_by_key(self, page):
         """Return the seconds to the next message painted, and to every verdict fresh."""
         shown, before = page.reader.explained.id, self.session.snapshot.table.revision
-        key = "s" if page.reader.explained.status.log_odds > 0 else "h"
+        status = page.reader.explained.status
+        # Giving a message the label that it already has from the user would retrain nothing.
+        key = "s" if (status.label == "ham" if status.is_user_label else status.log_odds > 0) else "h"
         painted = self.time(lambda: self.press(key), lambda: page.reader.explained.id != shown)
         fresh = self.time(
             lambda: None, lambda: self.session.snapshot.is_fresh and self.session.snapshot.table.revision > before

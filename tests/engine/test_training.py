@@ -191,3 +191,12 @@ def test_preferred_messages_are_asked_first_if_they_are_unsure(taught, tmp_path)
     best = questions.next_questions(taught.train(), 2).tolist()
     assert questions.next_questions(taught.train(), 2, preferred=best[1:]).tolist() == best[::-1]
     assert sorted(best) == unsure
+
+
+def test_features_make_way_for_a_large_training_and_give_the_same_scores(taught, monkeypatch):
+    expected, size = scores(taught), taught.train().feature_cache.take(Kind.SMS, np.arange(120))[1].packed.nbytes
+    monkeypatch.setattr(feature_cache, "_MEMORY_BYTES", 2 * size + 120 * feature_cache._OTHER_BYTES_A_MESSAGE)
+    held = taught.train().feature_cache
+    assert held.leaving_room_for(1) is held and held.leaving_room_for(120) is not held
+    with Engine() as again:
+        assert scores(again) == expected

@@ -131,9 +131,11 @@ class Engine:
             try:
                 with self._training_lock:
                     table = self.snapshot().table
-                    self._feature_cache = feature_cache = FeatureCache.open(
+                    feature_cache = FeatureCache.open(
                         self.database, self.closing, table.ids, table.block_ids, self._feature_cache
                     )
+                    examples = min(len(feature_cache.distinct(table.labels != 0)), 2 * training.MOST_EXAMPLES)
+                    self._feature_cache = feature_cache = feature_cache.leaving_room_for(examples)
                 return work(table, feature_cache)
             except Outdated:
                 if self.snapshot().table.block_ids != table.block_ids:

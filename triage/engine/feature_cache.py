@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -19,8 +19,10 @@ from triage.model.features import Features
 from triage.store.bulk import Ids
 from triage.store.database import Database
 
-_MEMORY_BYTES = 290_000_000
+# The features and a training share this much. Features that do not fit are read again at each use.
+_MEMORY_BYTES = 205_000_000
 _OTHER_BYTES_A_MESSAGE = 300
+_TRAINING_BYTES_A_FEATURE_BYTE = 3.3
 
 _Result = TypeVar("_Result")
 
@@ -91,6 +93,17 @@ class FeatureCache:
         for cached, block_rows in zip(cached_blocks, rows, strict=True):
             copy_keys[block_rows] = cached.copy_keys
         return cls(database, closing, ids, cached_blocks, rows, copy_keys)
+
+    def leaving_room_for(self, examples: int) -> "FeatureCache":
+        """Return this cache, less the features that must make way for a training on so many examples."""
+        sizes = [cached.features.packed.nbytes if cached.features else 0 for cached in self._cached_blocks]
+        held = sum(len(cached.ids) for cached in self._cached_blocks if cached.features)
+        training = _TRAINING_BYTES_A_FEATURE_BYTE * examples * sum(sizes) / max(held, 1)
+        fits = np.cumsum(sizes) <= _MEMORY_BYTES - _OTHER_BYTES_A_MESSAGE * len(self._ids) - training
+        if not np.any(np.compress(~fits, sizes)):
+            return self
+        kept = zip(self._cached_blocks, fits, strict=True)
+        return replace(self, _cached_blocks=[cached if fit else cached._replace(features=None) for cached, fit in kept])
 
     @cached_property
     def _by_copy_key(self) -> Ints:
