@@ -18,7 +18,6 @@ class Link(NamedTuple):
     url: str
     host: str  # empty where a link has none
     shown: str
-    claimed_host: str = ""  # the host that `shown` names, if that is another site than `host`
 
 
 def links(message: Message) -> list[Link]:
@@ -34,7 +33,7 @@ def links(message: Message) -> list[Link]:
     for url in urls_in(message.text):
         if url not in captions and len(found) < MOST_LINKS:
             found.setdefault(url, url)
-    return [Link(url, host_of(url), shown, _claimed_host(shown, host_of(url))) for url, shown in found.items()]
+    return [Link(url, host_of(url), shown) for url, shown in found.items()]
 
 
 def hosts(anchors: list[tuple[str, str]], plain_text: str) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:

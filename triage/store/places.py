@@ -59,25 +59,11 @@ def drop_earlier(connection: Connection, source_id: int, ids: SomeIds, seen_at: 
     return found
 
 
-def mark_absent(connection: Connection, source_id: int, folder: str, positions: SomeIds | None = None) -> None:
-    """Record that messages have left some positions of a folder, or all. They keep their labels."""
-    gone = (places.c.source_id == source_id) & (places.c.folder == folder)
-    _mark_absent(connection, gone if positions is None else gone & places.c.position.in_(among(positions)))
-
-
 def mark_unseen_absent(connection: Connection, source_id: int, seen_at: float) -> None:
     """After a whole pass over a source, record that whatever it did not meet has left."""
-    _mark_absent(connection, (places.c.source_id == source_id) & (places.c.seen_at < seen_at))
-
-
-def _mark_absent(connection: Connection, gone: ColumnElement[bool]) -> None:
-    if connection.execute(update(places).where(gone, places.c.is_present).values(is_present=False)).rowcount:
+    unseen = (places.c.source_id == source_id) & (places.c.seen_at < seen_at) & places.c.is_present
+    if connection.execute(update(places).where(unseen).values(is_present=False)).rowcount:
         meta.bump(connection, Change.PLACES)
-
-
-def present(connection: Connection, source_id: int, folder: str | None = None) -> list[Place]:
-    here = (places.c.source_id == source_id) & places.c.is_present
-    return _select(connection, here if folder is None else here & (places.c.folder == folder))
 
 
 def at_positions(connection: Connection, source_id: int, first: int, last: int) -> list[Place]:

@@ -129,7 +129,7 @@ def test_pictures_and_links_count_only_where_they_are_seen():
     )
     assert (message.images, message.link_hosts) == (1, ("click.shop.example", "evil.example"))
     assert message.misleading_links == (("bank.example", "evil.example"),)
-    assert [link.claimed_host for link in links(message)] == ["", "bank.example"]
+    assert [link.host for link in links(message)] == ["click.shop.example", "evil.example"]
 
 
 def test_text_past_the_limit_on_tags_is_still_read():

@@ -9,7 +9,7 @@ SUMMARIES = {
     "import": "store the messages of files and folders",
     "list": "print the stored messages",
     "next": "print the messages whose labels would teach the most",
-    "label": "label messages, as a click does",
+    "label": "label messages, as a key does",
     "classify": "judge files without storing them",
     "explain": "show the words and the sum behind a score",
     "suspects": "print the labels that look wrong, worst first",

@@ -46,8 +46,8 @@ class Weights(NamedTuple):
 
 
 def is_read(kind: Kind) -> Bools:
-    """Say which groups count. A mail's word pairs would take most of the slots, and tell no more than its words."""
-    return np.array([(kind, group) != (Kind.EMAIL, Group.PAIRS) for group in GROUPS[kind]])
+    """Say which groups count. A mail's word pairs and shapes would take most slots, and tell no more than its words."""
+    return np.array([kind is Kind.SMS or group not in (Group.PAIRS, Group.SHAPE_RUNS) for group in GROUPS[kind]])
 
 
 def damping(features: Features) -> Floats:
