@@ -98,3 +98,31 @@ def test_an_export_without_its_ids_adds_nothing_to_its_own_database(engine, expo
     with exported.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)
     assert added(engine, exported) == [0]
+
+
+def test_an_undated_mail_gets_its_date_when_it_is_met_in_a_mailbox(engine, tmp_path):
+    (path := tmp_path / "a.eml").write_bytes(raw := b"From: bo@example.com\nTo: a@example.com\nSubject: Hi\n\nAgain\n")
+    assert added(engine, path, write_mbox(tmp_path / "a.mbox", [raw]), path) == [1, 0, 0]
+    assert next(browsing.load(engine, [1])).message.date.year == 2024
+
+
+def test_a_new_row_never_replaces_an_old_one_of_the_same_day(engine, tmp_path):
+    store(engine, table(tmp_path / "a.csv", "80411,2024-03-14,Your parcel is on its way"))
+    with engine.database.writing() as connection:
+        connection.exec_driver_sql("UPDATE messages SET reader_version = 0")
+    assert added(engine, table(tmp_path / "a.csv", "80411,2024-03-14,Your parcel has arrived")) == [1]
+
+
+def test_a_row_that_an_older_reader_took_for_a_text_becomes_the_mail(engine, tmp_path):
+    store(
+        engine,
+        path := table(
+            tmp_path / "export", "ann@example.com,2024-03-12T08:30:00+00:00,Subject: Hi See you there at six"
+        ),
+    )
+    with engine.database.writing() as connection:
+        connection.exec_driver_sql("UPDATE messages SET reader_version = 0")
+    assert added(engine, write_mbox(path, [mail("Hi", "See you there at six")]), path) == [0, 0]
+    assert [stored.message[:2] for stored in browsing.load(engine, engine.retrain().table.ids)] == [
+        ("email", "See you there at six")
+    ]

@@ -50,7 +50,7 @@ def test_what_an_older_reader_garbled_is_read_again_in_place(old, tmp_path):
         importing.run(fresh, [importing.Request(Path(path)) for (path,) in paths])
         expected = read_everything(fresh)
     dated = "SELECT id FROM messages WHERE kind = 'email' OR timestamp"
-    change(old, f"UPDATE contents SET text = 'garbled ' || message_id WHERE message_id IN ({dated})")
+    change(old, f"UPDATE contents SET text = 'Garbled: ' || text WHERE message_id IN ({dated})")
     change(old, f"UPDATE messages SET subject = '=?garbled?=' WHERE id IN ({dated})")
     with Engine(old) as engine:
         mail = {number: fields for number, fields in read_everything(engine).items() if fields[0] == "email"}

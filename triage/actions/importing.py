@@ -14,7 +14,7 @@ from typing import NamedTuple
 import orjson
 from sqlalchemy import Connection
 
-from triage import formats, identity
+from triage import identity
 from triage.actions.categories.importing import Filer, Filing
 from triage.engine.batches import Prepared, prepared
 from triage.engine.core import Engine
@@ -24,9 +24,8 @@ from triage.files import last_modified
 from triage.formats import AmbiguousTable, Problem, ReadOptions, Skipped
 from triage.identity import Repeats
 from triage.message import Label, Message, clean_text
-from triage.store import messages, places, sources
+from triage.store import places, sources
 from triage.store.failures import StoreError
-from triage.store.messages import Head
 from triage.store.places import Origin, Place
 from triage.store.sources import Source
 from triage.store.tally import Tally
@@ -176,7 +175,7 @@ class _Import:
         with self._engine.database.writing() as connection:
             source_id = sources.find_or_add(connection, self._path, self._name)
             self._record(connection, source_id, 0)  # so that an interrupted import is offered for a refresh
-            ids, added = store_batch(connection, batch, self._outdated_at(connection, source_id, first))
+            ids, added = store_batch(connection, batch, source_id if self._is_known else None)
             earlier = places.drop_earlier(connection, source_id, ids, self._began) if added < len(ids) else []
             choices = {place.message_id: place for place in earlier if place.origin is not Origin.MARKED}
             found = [
@@ -200,13 +199,6 @@ class _Import:
             message = batch.messages[index]
             if occurrence > 1 and message.identity:
                 batch.messages[index] = message._replace(identity=identity.numbered(message.identity, occurrence))
-
-    def _outdated_at(self, connection: Connection, source_id: int, first: int) -> dict[int, Head]:
-        """Return, by index in the batch, what an older reader found at the same positions of this source."""
-        earlier = places.at_positions(connection, source_id, first, self._position - 1) if self._is_known else []
-        heads = messages.heads_by_id(connection, [place.message_id for place in earlier]) if earlier else []
-        outdated = {head.id: head for head in heads if head.reader_version < formats.VERSION}
-        return {place.position - first: outdated[place.message_id] for place in earlier if place.message_id in outdated}
 
     def _label(self, message: Message, choice: Place | None) -> tuple[Label | None, Origin]:
         """Return the label to store. `choice` is the message's earlier place, if the user chose its label there."""

@@ -15,6 +15,7 @@ from triage.store.messages import Head
 
 # Spam reuses Message-IDs. These bound the work for mails that share one, and also a date, sender and subject.
 _MOST_CONSIDERED, _MOST_COMPARED = 200, 5
+_FEWEST_SHARED_CHARACTERS = 12
 
 
 class Matcher:
@@ -39,6 +40,32 @@ class Matcher:
             if head := next((head for head in candidates if _is_same_text(message, head)), None):
                 return head
         return self._original_of_row(message) if self._originals else None
+
+    def misread(self, batch: Sequence[Message], source_id: int) -> dict[int, Head]:
+        """Find, by index in the batch, the messages of which an older reader stored another text from this source."""
+        dated = {index: one for index, one in enumerate(batch) if one.date and not one.left_out}
+        matches = {index: self.find(message) for index, message in dated.items()}
+        unmatched = {index: dated[index] for index, head in matches.items() if head is None}
+        timestamps = [int(one.date.timestamp()) for one in unmatched.values() if one.date]
+        claimed, by_time, found = {head.id for head in matches.values() if head}, defaultdict(list), {}
+        for head in messages.outdated_heads_at(self._connection, source_id, timestamps, formats.VERSION):
+            if head.date and not head.has_raw:
+                by_time[head.date].append(head)
+        for index, message in unmatched.items():
+            for head in by_time.get(message.date.replace(microsecond=0), ()) if message.date else ():
+                if head.id not in claimed and self._is_misreading(head, message):
+                    claimed.add(head.id)
+                    found[index] = head
+                    break
+        return found
+
+    def _is_misreading(self, head: Head, message: Message) -> bool:
+        if not is_same_address(address_of(message.sender), head.address):
+            return False
+        if head.date and head.date.second:  # a time to the second settles it
+            return True
+        old, new = ("".join(one.text.split()) for one in (self._load(head), message))
+        return new == old or (len(new) >= _FEWEST_SHARED_CHARACTERS and new in old)
 
     def add(self, message_id: int, message: Message) -> None:
         """Note a message that is about to be stored."""
@@ -79,15 +106,9 @@ class Matcher:
         return next((head for head in heads if is_precise or self._load(head).text == row.text), None)
 
 
-def is_reread(message: Message, head: Head) -> bool:
-    """Say whether a message, found at the place of a stored one, is that one read by a newer reader."""
-    is_outdated = head.reader_version < formats.VERSION and not head.has_raw and message.raw is None
-    return (
-        is_outdated
-        and message.date is not None
-        and _is_same_time(message.date, head)
-        and is_same_address(address_of(message.sender), head.address)
-    )
+def tells_more(message: Message, head: Head) -> bool:
+    """Say whether a mail has what its stored copy lacks: its bytes, or a date from its mailbox."""
+    return message.raw is not None and (not head.has_raw or (head.date is None and message.date is not None))
 
 
 def _identity(message: Message) -> Identity:

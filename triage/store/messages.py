@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, func, insert, null, or_, select, text
+from sqlalchemy import ColumnElement, Connection, exists, func, insert, null, or_, select, text
 
 from triage.addresses import address_of, canonical, list_of
 from triage.message import ASSUMED_ZONE, Identity, Kind, Message, has_assumed_zone
@@ -14,6 +14,7 @@ from triage.store import meta, places
 from triage.store.bulk import Ids, SomeIds, among, insert_rows, integer_columns
 from triage.store.meta import Change
 from triage.store.schema import contents, messages
+from triage.store.schema import places as places_table
 
 UNDATED = -(2**62)
 _PREVIEW_LENGTH = 160
@@ -102,7 +103,8 @@ def rewrite(connection: Connection, better: dict[int, Message], reader_version: 
 
 def reidentify(connection: Connection, better: dict[int, Message]) -> None:
     rows = [(*(message.identity or ()), message_id) for message_id, message in better.items()]
-    connection.exec_driver_sql("UPDATE messages SET identity_key = ?, identity_digest = ? WHERE id = ?", rows)
+    if rows:
+        connection.exec_driver_sql("UPDATE messages SET identity_key = ?, identity_digest = ? WHERE id = ?", rows)
 
 
 def _derived_columns(message: Message, reader_version: int) -> tuple[Any, ...]:
@@ -119,8 +121,11 @@ def heads_by_key(connection: Connection, keys: SomeIds) -> list[Head]:
     return _heads(connection, messages.c.identity_key.in_(among(keys)))
 
 
-def heads_by_id(connection: Connection, ids: SomeIds) -> list[Head]:
-    return _heads(connection, messages.c.id.in_(among(ids)))
+def outdated_heads_at(connection: Connection, source_id: int, timestamps: SomeIds, reader_version: int) -> list[Head]:
+    """Return a source's messages of these times that a reader before `reader_version` has read."""
+    in_source = exists().where(places_table.c.message_id == messages.c.id, places_table.c.source_id == source_id)
+    is_wanted = (messages.c.reader_version < reader_version) & messages.c.timestamp.in_(among(timestamps))
+    return _heads(connection, is_wanted & in_source) if len(timestamps) else []
 
 
 def mail_heads_at(connection: Connection, timestamps: SomeIds, *, with_undated: bool) -> list[Head]:

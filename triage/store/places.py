@@ -66,10 +66,6 @@ def mark_unseen_absent(connection: Connection, source_id: int, seen_at: float) -
         meta.bump(connection, Change.PLACES)
 
 
-def at_positions(connection: Connection, source_id: int, first: int, last: int) -> list[Place]:
-    return _select(connection, (places.c.source_id == source_id) & places.c.position.between(first, last))
-
-
 def locations(connection: Connection, ids: SomeIds) -> dict[int, Location]:
     query = select(places.c.message_id, sources.c.path, *places.c["position", "folder", "is_present", "seen_at"])
     query = query.join(sources).where(places.c.message_id.in_(among(ids)))
