@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
@@ -43,24 +43,28 @@ class Matcher:
 
     def misread(self, batch: Sequence[Message], source_id: int) -> dict[int, Head]:
         """Find, by index in the batch, the messages of which an older reader stored another text from this source."""
-        dated = {index: one for index, one in enumerate(batch) if one.date and not one.left_out}
-        matches = {index: self.find(message) for index, message in dated.items()}
-        unmatched = {index: dated[index] for index, head in matches.items() if head is None}
-        timestamps = [int(one.date.timestamp()) for one in unmatched.values() if one.date]
-        claimed, by_time, found = {head.id for head in matches.values() if head}, defaultdict(list), {}
-        for head in messages.outdated_heads_at(self._connection, source_id, timestamps, formats.VERSION):
+        matches = [self.find(message) for message in batch]
+        claimed = {head.id for head in matches if head}
+        # A time that was written without a zone is looked up by its wall clock, as if that were UTC.
+        times = {
+            index: int((date.replace(tzinfo=UTC) if has_assumed_zone(date) else date).timestamp())
+            for index, message in enumerate(batch)
+            if (date := message.date) and not (matches[index] or message.left_out)
+        }
+        by_time, found = defaultdict(list), {}
+        for head in messages.outdated_heads_at(self._connection, source_id, list(times.values()), formats.VERSION):
             if head.date and not head.has_raw:
-                by_time[head.date].append(head)
-        for index, message in unmatched.items():
-            for head in by_time.get(message.date.replace(microsecond=0), ()) if message.date else ():
-                if head.id not in claimed and self._is_misreading(head, message):
-                    claimed.add(head.id)
-                    found[index] = head
-                    break
+                for date in {head.date, head.date.replace(tzinfo=UTC)}:
+                    by_time[int(date.timestamp())].append(head)
+        for index, time in times.items():
+            candidates = (head for head in by_time[time] if head.id not in claimed)
+            if same := next((head for head in candidates if self._is_misreading(head, batch[index])), None):
+                claimed.add(same.id)
+                found[index] = same
         return found
 
     def _is_misreading(self, head: Head, message: Message) -> bool:
-        if not is_same_address(address_of(message.sender), head.address):
+        if not (_is_same_time(message.date, head) and is_same_address(address_of(message.sender), head.address)):
             return False
         if head.date and head.date.second:  # a time to the second settles it
             return True

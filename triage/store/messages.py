@@ -122,9 +122,10 @@ def heads_by_key(connection: Connection, keys: SomeIds) -> list[Head]:
 
 
 def outdated_heads_at(connection: Connection, source_id: int, timestamps: SomeIds, reader_version: int) -> list[Head]:
-    """Return a source's messages of these times that a reader before `reader_version` has read."""
+    """Return a source's messages that an older reader has read, of these times by UTC or by their own clock."""
     in_source = exists().where(places_table.c.message_id == messages.c.id, places_table.c.source_id == source_id)
-    is_wanted = (messages.c.reader_version < reader_version) & messages.c.timestamp.in_(among(timestamps))
+    times = messages.c.timestamp, messages.c.timestamp + messages.c.utc_offset
+    is_wanted = (messages.c.reader_version < reader_version) & or_(*(time.in_(among(timestamps)) for time in times))
     return _heads(connection, is_wanted & in_source) if len(timestamps) else []
 
 
