@@ -1,8 +1,8 @@
 """Turn scores into honest log odds, by the shape of their distribution over the whole mailbox.
 
 Review asks at the boundary, where labels say little about how sure a score far from it is. The mailbox says more: its
-scores form a mode for each class. Two Laplace distributions with deviations `a` and `b` give log odds that rise at a
-slope of `√2 (1/a + 1/b)` between their modes, so narrow modes far apart make for sure verdicts.
+scores form a mode for each class. Two Laplace distributions with deviations `a` and `b` give log odds that rise in
+proportion to `1/a + 1/b` between their modes, so narrow modes far apart make for sure verdicts.
 """
 
 from typing import NamedTuple
@@ -11,15 +11,15 @@ import numpy as np
 
 from triage.model.arrays import Bools, Floats, sigmoid
 
-_LEAST_VARIANCE = 0.05
 _PRIOR_VARIANCE, _PRIOR_MESSAGES = 2.0, 3.0  # so that a mode of a few messages is not taken to be narrow
 # These were fitted to held-out messages of several corpora, at many stages of labelling.
-_SLOPE = 2.1
-_SELECTION_GAIN = 0.7
-_SELF_TRAINING_DISCOUNT = 0.2
-_MIDPOINT_SHARE = 0.2
-_HAM_LABELS_FOR_HALF_TRUST, _SPAM_LABELS_FOR_HALF_TRUST = 15, 1.5
-_SPAM_SIDE = 0.7
+_SLOPE = 2.8
+_ADDED_VARIANCE = 0.55  # however narrow a mode is, some of its class stray
+_SELECTION_GAIN = 0.45
+_SELF_TRAINING_DISCOUNT = 0.24
+_MIDPOINT_SHARE, _LEAN_TO_HAM = 0.3, 0.1
+_HAM_LABELS_FOR_HALF_TRUST, _SPAM_LABELS_FOR_HALF_TRUST = 13, 1.5
+_MOST_TRUST_IN_SPAM = 0.6  # good mail strays further than spam does, and costs more
 
 
 class Mode(NamedTuple):
@@ -55,7 +55,7 @@ def calibrate(left_out: Floats, is_spam: Bools, stands_for: Floats, unlabelled: 
     selection = np.average(is_near[: len(left_out)], weights=stands_for) - np.average(is_near, weights=counts)
     # Self-training narrows the modes of unlabelled messages by more than it mends their errors.
     slope *= np.exp(_SELECTION_GAIN * selection - _SELF_TRAINING_DISCOUNT * len(unlabelled) / counts.sum())
-    centre = _MIDPOINT_SHARE * (ham.mean + spam.mean) / 2
+    centre = _MIDPOINT_SHARE * (ham.mean + spam.mean) / 2 + _LEAN_TO_HAM
     return Calibration(float(slope), float(centre), _trust(*np.bincount(is_spam, stands_for, 2).tolist()))
 
 
@@ -64,7 +64,7 @@ def _trust(ham_labels: float, spam_labels: float) -> Trust:
     imbalance = max(ham_labels / spam_labels, 1) ** 0.5
     return Trust(
         ham=spam_labels / (spam_labels + _SPAM_LABELS_FOR_HALF_TRUST * imbalance),
-        spam=_SPAM_SIDE * ham_labels / (ham_labels + _HAM_LABELS_FOR_HALF_TRUST),
+        spam=_MOST_TRUST_IN_SPAM * ham_labels / (ham_labels + _HAM_LABELS_FOR_HALF_TRUST),
     )
 
 
@@ -72,4 +72,4 @@ def _mode(scores: Floats, membership: Floats) -> Mode:
     size = membership.sum() + 1e-9
     mean = membership @ scores / size
     variance = (membership @ (scores - mean) ** 2 + _PRIOR_MESSAGES * _PRIOR_VARIANCE) / (size + _PRIOR_MESSAGES)
-    return Mode(float(mean), float(np.sqrt(variance + _LEAST_VARIANCE)))
+    return Mode(float(mean), float(np.sqrt(variance + _ADDED_VARIANCE)))
