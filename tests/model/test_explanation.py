@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from tests.support import WORDS, rows, sentence
 from triage.message import Kind, Message, Verdict
+from triage.model.arrays import logit
 from triage.model.explanation import deciding_words, explain
 from triage.model.features import extract
 from triage.model.fitting import Labels, Mailbox, fit_scorer
@@ -82,4 +83,4 @@ def test_the_deciding_words_really_decide():
     words, verdict = deciding_words(scorer(Kind.SMS), message, why, DEFAULT_CUTOFFS)
     rest = " ".join(word for word in message.text.split() if word.lower() not in words)
     assert why.log_odds > 0 and verdict is Verdict.HAM
-    assert explain(scorer(Kind.SMS), Message(Kind.SMS, rest), 0, None).log_odds < np.log(0.15 / 0.85)
+    assert explain(scorer(Kind.SMS), Message(Kind.SMS, rest), 0, None).log_odds <= logit(DEFAULT_CUTOFFS.ham)

@@ -13,13 +13,13 @@ from triage.model.arrays import Bools, Floats, sigmoid
 
 _PRIOR_VARIANCE, _PRIOR_MESSAGES = 2.0, 3.0  # so that a mode of a few messages is not taken to be narrow
 # These were fitted to held-out messages of several corpora, at many stages of labelling.
-_SLOPE = 2.8
+_SLOPE = 1.85
 _ADDED_VARIANCE = 0.55  # however narrow a mode is, some of its class stray
 _SELECTION_GAIN = 0.45
 _SELF_TRAINING_DISCOUNT = 0.24
 _MIDPOINT_SHARE, _LEAN_TO_HAM = 0.3, 0.1
 _HAM_LABELS_FOR_HALF_TRUST, _SPAM_LABELS_FOR_HALF_TRUST = 13, 1.5
-_MOST_TRUST_IN_SPAM = 0.6  # good mail strays further than spam does, and costs more
+_MOST_TRUST_IN_SPAM = 0.91  # losing good mail costs more
 
 
 class Mode(NamedTuple):

@@ -17,9 +17,9 @@ _OPENING_RUNS = [GROUPS[Kind.EMAIL].index(group) for group in (Group.LETTER_RUNS
 _FEWEST_PAIRS_TO_PAD = 120
 _USUAL_SHARE_OF_HAM = 0.98
 # In log odds.
-_LEAST_CONTRAST = 3.5  # between a passage and the whole text
+_LEAST_CONTRAST = 3.0  # between a passage and the whole text
 _PLAINLY_SPAM = 7.0
-_UNSURE = -1.6
+_UNSURE = -1.0
 
 
 class Filter(NamedTuple):

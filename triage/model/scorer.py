@@ -36,7 +36,7 @@ _BOUNDS = {
     Correction.UNASKED_FAMILY: (-np.inf, UNASKED_LOG_ODDS),
     Correction.BOILERPLATE_OF_SPAM: (-np.inf, UNASKED_LOG_ODDS),
     Correction.LIKE_HAM: (-np.inf, -NEAR_COPY_REACH),
-    Correction.LIKE_HAM_BUT_FOR_LINKS: (-1.0, np.inf),
+    Correction.LIKE_HAM_BUT_FOR_LINKS: (-0.5, np.inf),
     Correction.FORGED_SENDER: (0.5, np.inf),
     Correction.LIKE_SPAM: (NEAR_COPY_REACH, np.inf),
     Correction.HAM_RULE: (-np.inf, -RULE_REACH),
@@ -53,7 +53,7 @@ class Cutoffs(NamedTuple):
     spam: float
 
 
-PRESETS = {"Cautious": Cutoffs(0.15, 0.997), "Balanced": Cutoffs(0.15, 0.98), "Strict": Cutoffs(0.15, 0.85)}
+PRESETS = {"Cautious": Cutoffs(0.25, 0.997), "Balanced": Cutoffs(0.25, 0.98), "Strict": Cutoffs(0.25, 0.85)}
 DEFAULT_CUTOFFS = PRESETS["Balanced"]
 
 
