@@ -60,6 +60,14 @@ def test_restoring_keeps_the_replaced_database_aside_until_everything_is_erased(
     assert not aside.exists()
 
 
+def test_failing_to_open_a_damaged_database_does_not_keep_it_in_use(backup, tmp_path):
+    (damaged := tmp_path / "damaged.db").write_bytes(backup.read_bytes()[:40_000])
+    with pytest.raises(TriageError) as failure:  # held, with every frame in it
+        Engine(damaged)
+    housekeeping.restore(backup, damaged)
+    assert "damaged" in str(failure.value) and count(damaged) == 120
+
+
 def test_a_damaged_database_with_a_stale_log_is_restored(taught, backup):
     log = Path(f"{taught.path}-wal")
     stale = log.read_bytes()

@@ -121,11 +121,15 @@ class Database:
     def _connect(self) -> sqlite3.Connection:
         uri = sqlite_files.uri(self._file, "mode=rw")  # so that a file that has gone is not made anew, empty
         connection = sqlite3.connect(uri, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
-        # With temporary tables in memory, a full disk is always the database's own.
-        connection.executescript(
-            "PRAGMA foreign_keys=ON; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY;"
-            f"PRAGMA threads={CORES}"
-        )
+        try:
+            # With temporary tables in memory, a full disk is always the database's own.
+            connection.executescript(
+                "PRAGMA foreign_keys=ON; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY;"
+                f"PRAGMA threads={CORES}"
+            )
+        except sqlite3.Error:
+            connection.close()  # or the error would keep a damaged file locked, and a restore would be refused
+            raise
         return connection
 
     def _prepare(self, progress: Progress) -> None:

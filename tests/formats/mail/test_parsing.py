@@ -262,8 +262,7 @@ def test_pasted_text_is_a_mail_only_with_real_headers():
     ],
 )
 def test_a_link_shows_its_real_host(url, host):
-    claimed = "www.bank.example" if host else ""
-    assert links(html(f'<a href="{url}">www.bank.example</a>')) == [Link(url, host, "www.bank.example", claimed)]
+    assert links(html(f'<a href="{url}">www.bank.example</a>')) == [Link(url, host, "www.bank.example")]
 
 
 def test_links_are_found_in_plain_text():

@@ -172,10 +172,10 @@ def test_a_database_that_cannot_be_opened_can_be_restored(user, taught, tmp_path
 
     def restore():
         if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
-            timer.stop()
-            next(one for one in box.buttons() if one.text().startswith("Restore")).click()
+            answer = next(answers, "Quit")  # so that a failure cannot hang the tests
+            QTimer.singleShot(0, box, next(one for one in box.buttons() if one.text().startswith(answer)).click)
 
-    timer = QTimer(interval=1)
+    answers, timer = iter(["Restore"]), QTimer(interval=20)
     timer.timeout.connect(restore)
     timer.start()
     user.will_choose(tmp_path / "copy.db")
