@@ -146,7 +146,7 @@ def find(watch, launched):
     groupings += [listed(action.trigger, senders) for action in senders.orders.actions()[::-1]]
     return {
         "Search, median and slowest": median_and_slowest(searches),
-        "Search for one letter, with its wait for a second": milliseconds(one_letter),
+        "Search for one letter, with the pause for more typing": milliseconds(one_letter),
         "Sort, median and slowest": median_and_slowest(sorts),
         "Switch view": milliseconds(*views),
         "Open New": milliseconds(new),
