@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from enum import Enum, IntEnum, auto
 from functools import lru_cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -79,8 +80,10 @@ class FeatureSpans(NamedTuple):
 
     def buckets(self) -> Hashes:
         """Return each feature's index in the table of counts."""
-        salted = mix(self.spans.hashes, np.uint32(self.group.value * 0x632BE5AB % 2**32))
-        return salted * np.uint32(0x85EBCA6B) >> (32 - BUCKET_BITS)
+        buckets = mix(self.spans.hashes, np.uint32(self.group.value * 0x632BE5AB % 2**32))
+        buckets *= np.uint32(0x85EBCA6B)
+        buckets >>= 32 - BUCKET_BITS
+        return buckets
 
 
 def feature_spans(messages: Sequence[Message], kind: Kind) -> Iterator[FeatureSpans]:
@@ -118,18 +121,21 @@ def feature_spans(messages: Sequence[Message], kind: Kind) -> Iterator[FeatureSp
 
 def _passages(text: Texts) -> Hashes:
     """Return the `Passage` flags of each word."""
-    _, rows, starts, _ = text.words
-    offsets = starts - text.origins.take(rows)
-    is_closing = text.lengths.take(rows) - offsets <= _PASSAGE
-    flags: Hashes = (offsets < _PASSAGE) * np.uint32(Passage.OPENING) + is_closing * np.uint32(Passage.CLOSING)
-    return flags
+    openings_end = np.minimum(_PASSAGE, text.lengths - 2)
+    closings_start = np.clip(text.lengths - _PASSAGE, 0, text.lengths - 2)
+    first, second = np.minimum(openings_end, closings_start), np.maximum(openings_end, closings_start)
+    # Each text is three stretches: only opening, both or neither, and only closing.
+    edges = text.origins[:, None] + np.column_stack([0 * first, first, second, text.lengths - 2])
+    flags = np.tile(np.array([Passage.OPENING, 0, Passage.CLOSING], np.uint32), (len(edges), 1))
+    flags[closings_start < openings_end, 1] = Passage.OPENING | Passage.CLOSING
+    return flags.ravel().repeat(np.diff(text.words.starts.searchsorted(edges)).ravel())
 
 
 def hashed_names(names: Sequence[Sequence[str]]) -> Spans:
     """Hash each message's names whole. They lie nowhere in its text, so their spans are empty."""
-    hashes = np.array([zlib.crc32(name.encode()) for some in names for name in some], np.uint32)
+    hashes = np.array([*map(zlib.crc32, map(str.encode, chain.from_iterable(names)))], np.uint32)
     nowhere = np.zeros(len(hashes), np.intp)
-    return Spans(hashes, np.arange(len(names)).repeat([len(some) for some in names]), nowhere, nowhere)
+    return Spans(hashes, np.arange(len(names), dtype=np.uint32).repeat([len(some) for some in names]), nowhere, nowhere)
 
 
 def signal_names(message: Message) -> list[str]:

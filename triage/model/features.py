@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from triage.message import Kind, Message
 from triage.model import minhash
-from triage.model.arrays import Bools, Ints, Runs
+from triage.model.arrays import Bools, Hashes, Ints, Runs
 from triage.model.evidence import (
     BUCKET_BITS,
     BUCKETS,
@@ -27,6 +27,7 @@ from triage.model.signals import Signal
 _CACHE_FRIENDLY_BATCH = {Kind.SMS: 256, Kind.EMAIL: 64}
 _WIDTH = 3
 _FLAG_BITS = {Kind.SMS: 0, Kind.EMAIL: len(Passage)}
+_BOTH_PASSAGES = Passage.OPENING.value | Passage.CLOSING.value
 _PIECE = 200_000  # features handled at a time, to stay in the processor's cache
 _COMPARED_BY = {Kind.SMS: Group.LETTER_RUNS, Kind.EMAIL: Group.PAIRS}
 
@@ -127,18 +128,22 @@ def extract(messages: Sequence[Message], kind: Kind) -> Features:
 
 def _extract_batch(messages: Sequence[Message], kind: Kind) -> Features:
     groups = GROUPS[kind]
-    keys, flags = _distinct_keys(messages, kind)
+    flagged = _distinct_keys(messages, kind)
+    keys = flagged >> _FLAG_BITS[kind]
     floors = np.arange(len(messages) * len(groups), dtype=np.uint32) << BUCKET_BITS
-    starts = np.searchsorted(keys, floors)
-    sizes = np.diff(starts, append=len(keys))
+    starts = keys.searchsorted(floors)
+    sizes = np.append(starts[1:], len(keys)) - starts
     buckets = keys & (BUCKETS - 1)
 
-    flagged = buckets | flags << BUCKET_BITS
+    flagged &= (1 << _FLAG_BITS[kind]) - 1
+    flagged <<= BUCKET_BITS
+    flagged |= buckets
     packed = np.zeros(_WIDTH * len(buckets) + 1, np.uint8)
-    for byte in range(_WIDTH):
-        packed[byte:-1:_WIDTH] = flagged >> 8 * byte
-    wide = buckets.astype(np.uint64)
-    digests = Runs(sizes.reshape(-1, len(groups))).sums(wide * wide * wide)
+    packed[2::_WIDTH] = flagged >> 16
+    np.ndarray(len(buckets), "<u2", packed, strides=_WIDTH)[:] = flagged
+    cubes = buckets.astype(np.uint64)
+    cubes *= cubes * cubes
+    digests = Runs(sizes.reshape(-1, len(groups))).sums(cubes)
     wording = [index for index, group in enumerate(groups) if group in (Group.PAIRS, Group.SUBJECT, Group.LINKS)]
     compared = slice(groups.index(_COMPARED_BY[kind]), None, len(groups))
     return Features(
@@ -150,21 +155,24 @@ def _extract_batch(messages: Sequence[Message], kind: Kind) -> Features:
     )
 
 
-def _distinct_keys(messages: Sequence[Message], kind: Kind) -> tuple[Ints, Ints]:
-    """Return the row, group and bucket of each feature as one sorted key, and the passages that it occurs in."""
+def _distinct_keys(messages: Sequence[Message], kind: Kind) -> Hashes:
+    """Return each feature's row, group, bucket and the passages that it occurs in, as one sorted key."""
     groups, flag_bits, parts = GROUPS[kind], _FLAG_BITS[kind], []
     for found in feature_spans(messages, kind):
-        keys = (found.spans.rows.astype(np.uint32) * len(groups) + groups.index(found.group)) << BUCKET_BITS
+        keys = found.spans.rows * np.uint32(len(groups) << BUCKET_BITS)
+        keys += groups.index(found.group) << BUCKET_BITS
         keys |= found.buckets()
         keys <<= flag_bits
-        parts.append(keys if found.passages is None else keys | found.passages)
+        if found.passages is not None:
+            keys |= found.passages
+        parts.append(keys)
     flagged = np.concatenate(parts)
     flagged.sort()
-    keys, flags = flagged >> flag_bits, flagged & (1 << flag_bits) - 1
     # A feature is present or absent, however often it occurs. Its last occurrence has the highest flags.
-    is_last = np.ones(len(keys), bool)
-    is_last[:-1] = keys[1:] != keys[:-1]
+    changes = np.full(len(flagged), 1 << flag_bits, np.uint32)
+    np.bitwise_xor(flagged[:-1], flagged[1:], out=changes[:-1])
+    (last,) = (changes >= 1 << flag_bits).nonzero()
+    distinct = flagged.take(last)
     if flag_bits:
-        opening = np.flatnonzero((flags[:-1] == Passage.OPENING) & (flags[1:] == Passage.CLOSING) & ~is_last[:-1])
-        flags[keys.searchsorted(keys[opening], "right") - 1] |= Passage.OPENING.value
-    return keys[is_last], flags[is_last]
+        distinct[last.searchsorted((changes == _BOTH_PASSAGES).nonzero()[0])] |= _BOTH_PASSAGES
+    return distinct

@@ -70,7 +70,7 @@ _traits = np.zeros(sys.maxunicode + 1, np.uint32)  # filled in as characters are
 
 def _traits_of(codes: Hashes) -> Hashes:
     traits = look_up(_traits, codes)
-    if not traits.all():
+    if not traits.min():
         for code in set(codes[traits == 0].tolist()):
             _traits[code] = _trait(chr(code))
         traits = look_up(_traits, codes)
@@ -85,37 +85,51 @@ def _powers(bits: int) -> tuple[Hashes, Hashes]:
     return forward, backward
 
 
+def _row_numbers(counts: Ints) -> Ints:
+    return np.arange(len(counts), dtype=np.uint32).repeat(counts)
+
+
 class Texts:
     """Texts laid end to end, each between two line breaks."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.lengths = np.fromiter(map(len, texts), np.intp, len(texts)) + 2
-        self.origins = np.cumsum(self.lengths) - self.lengths + 1
+        self.origins = self.lengths.cumsum() - self.lengths + 1
         joined = "\n" + "\n\n".join(texts) + "\n"
         self._codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
-        traits = _traits_of(self._codes)
-        self._letters = traits >> 4
-        self._flags = traits.astype(np.uint8)
+        self._letters = _traits_of(self._codes)
+        self._flags = self._letters.astype(np.uint8)
+        self._letters >>= 4
         self.classes = self._flags & 7
         self.visible = self.classes != CharacterClass.SPACE.value
 
     @cached_property
     def words(self) -> Spans:
         """Words and marks, whatever their case, accents or alphabet."""
-        in_word = self.classes >= CharacterClass.LOWER.value
-        apart = ~(in_word[1:] & in_word[:-1])
-        starts = np.flatnonzero(self.visible[1:] & apart) + 1
-        ends = np.flatnonzero(self.visible[:-1] & apart) + 1
+        outside_word = self.classes < CharacterClass.LOWER.value
+        apart = np.ones(len(outside_word) + 1, bool)  # from the character before
+        np.logical_or(outside_word[1:], outside_word[:-1], out=apart[1:-1])
+        (starts,), (ends,) = (self.visible & apart[:-1]).nonzero(), (self.visible & apart[1:]).nonzero()
         # One running sum gives the polynomial hash of every span.
         forward, backward = _powers(len(self.classes).bit_length())
-        sums = np.cumsum(self._letters * forward[: len(self.classes)], dtype=np.uint32)
-        hashes = np.diff(sums.take(ends - 1), prepend=np.uint32(0)) * backward.take(starts)  # spaces add nothing
-        counts = np.diff(np.searchsorted(starts, self.origins), append=len(starts))
-        return Spans(hashes, np.arange(len(counts)).repeat(counts), starts, ends)
+        sums = self._letters * forward[: len(self.classes)]
+        hashes = np.add.accumulate(sums, dtype=np.uint32, out=sums).take(ends)
+        hashes[1:] = hashes[1:] - hashes[:-1]  # spaces add nothing
+        hashes *= backward.take(starts)
+        ends += 1
+        counts = starts.searchsorted(self.origins + self.lengths - 1) - starts.searchsorted(self.origins)
+        return Spans(hashes, _row_numbers(counts), starts, ends)
+
+    @cached_property
+    def _outer_words(self) -> tuple[Ints, Ints]:
+        """The indexes in `words` of the first and of the last word of each text that has any."""
+        bounds = self.words.rows.searchsorted(np.arange(len(self.lengths) + 1, dtype=np.uint32))
+        has_words = bounds[1:] > bounds[:-1]
+        return bounds[:-1][has_words], bounds[1:][has_words] - 1
 
     def accents(self) -> Spans:
         """Each accented letter with its word. `words` ignores accents, though in Vietnamese they tell words apart."""
-        accented = np.flatnonzero(self._flags & _ACCENTED)
+        (accented,) = (self._flags & _ACCENTED != 0).nonzero()
         owners = self.words.starts.searchsorted(accented, "right") - 1
         hashes, rows, starts, ends = (column[owners] for column in self.words)
         return Spans(mix(hashes, self._codes[accented]), rows, starts, ends)
@@ -131,17 +145,19 @@ class Texts:
     def pairs(self) -> Spans:
         """Each word with the one before it. The first follows nothing, and all numbers of one length are alike."""
         hashes, rows, starts, ends = self.words
-        is_number = self.classes.take(starts) == CharacterClass.DIGIT.value
-        is_number &= self.classes.take(ends - 1) == CharacterClass.DIGIT.value
-        hashes = np.where(is_number, (ends - starts).astype(np.uint32), hashes)
-        opens = np.flatnonzero(np.diff(rows, prepend=-1))
-        before, reach = np.roll(hashes, 1), np.roll(starts, 1)
+        (numbers,) = (self.classes.take(starts) == CharacterClass.DIGIT.value).nonzero()
+        numbers = numbers.compress(self.classes.take(ends.take(numbers) - 1) == CharacterClass.DIGIT.value)
+        hashes = hashes.copy()
+        hashes[numbers] = ends.take(numbers) - starts.take(numbers)
+        opens, _ = self._outer_words
+        before, reach = np.empty_like(hashes), np.empty_like(starts)
+        before[1:], reach[1:] = hashes[:-1], starts[:-1]
         before[opens], reach[opens] = 0, starts[opens]
         return Spans(mix(before, hashes), rows, reach, ends)
 
     def endings(self) -> Spans:
         """The last word of each text."""
-        last = np.flatnonzero(np.diff(self.words.rows, append=-1))
+        _, last = self._outer_words
         hashes, rows, starts, ends = self.words
         return Spans(mix(hashes[last], _MIXER), rows[last], starts[last], ends[last])
 
@@ -155,14 +171,17 @@ class Texts:
 
     def shape_runs(self) -> Spans:
         """The look of every four characters in a row: `£999`, `a! A`."""
-        return self._runs(np.where(self.classes == CharacterClass.MARK.value, self._letters, self.classes), 4)
+        is_mark = self.classes == CharacterClass.MARK.value
+        return self._runs(self._letters * is_mark + self.classes * ~is_mark, 4)  # `where` takes four times as long
 
     @cached_property
     def _single_spaced(self) -> tuple[Ints, Ints]:
-        kept = self.visible | np.roll(self.visible, 1)
+        kept = self.visible.copy()
+        kept[1:] |= self.visible[:-1]
         kept[self.origins - 1] = True
-        indices = np.flatnonzero(kept)
-        return indices, np.arange(len(self.lengths)).repeat(self.lengths).take(indices)
+        (indices,) = kept.nonzero()
+        counts = indices.searchsorted(self.origins + self.lengths - 1) - indices.searchsorted(self.origins - 1)
+        return indices, _row_numbers(counts)
 
     def _runs(self, characters: Hashes, length: int) -> Spans:
         indices, rows = self._single_spaced

@@ -41,7 +41,7 @@ def telling_words(messages: Sequence[Message], is_spam: Bools, count: int) -> li
     texts = [excerpt(f"{message.subject or ''} {message.text}") for message in messages]
     laid_out = Texts(texts)
     hashes, rows, starts, ends = laid_out.words
-    once = np.unique(rows << 32 | hashes, return_index=True)[1]
+    once = np.unique(rows.astype(np.int64) << 32 | hashes, return_index=True)[1]
     _, first, word_of = np.unique(hashes[once], return_index=True, return_inverse=True)
     spam, ham = (np.bincount(word_of, side[rows[once]]) for side in (is_spam, ~is_spam))
     in_spam, in_ham = (spam + 0.5) / (np.sum(is_spam) + 1), (ham + 0.5) / (np.sum(~is_spam) + 1)
