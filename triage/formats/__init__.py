@@ -18,7 +18,7 @@ from triage.formats.mail.parsing import decode, parse_mail, pasted
 from triage.formats.reading import Reading
 
 # Raise this when any file is read differently. Stored mail is then parsed again from its bytes.
-VERSION = 2
+VERSION = 3
 
 __all__ = [
     "ROLES",

@@ -18,6 +18,8 @@ def html(body):
         ('Fr<span style="font-size:0">x</span>ee<font color=white>x</font>pills', "Free pills"),
         ('Fr<div style="display:none">x</div>ee', "Free"),
         ("<pre>one\ntwo</pre>three", "one\ntwo\n\nthree"),
+        ("<pre>one\n<pre>two\n</pre>three\nfour</pre>", "one\n\ntwo\n\nthree\nfour"),
+        ('<body link="white">Free <a href="http://a.example">unseen</a> pills', "Free pills"),
     ],
 )
 @pytest.mark.parametrize("padding", [0, 1_500])

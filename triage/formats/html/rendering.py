@@ -1,29 +1,33 @@
 """An HTML mail as plain text: what a reader would see, apart from what is hidden."""
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from triage.formats.html import document
-from triage.formats.html.hiding import INVISIBLE, remove_hidden
-from triage.formats.html.visibility import is_tracking_pixel
+from triage.formats.html.cascade import STYLED_BY_DEFAULT, STYLING_ATTRIBUTES, Cascade
+from triage.formats.html.visibility import Appearance, is_tracking_pixel
 from triage.hosts import MOST_LINKS
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborNode
 
 # Stand-ins for line breaks, which outlive the collapsing of white space.
 _LINE, _EDGE, _PARAGRAPH = "\x01", "\x02", "\x03"
 
 # For each tag, what goes before its content and what after.
 _GAPS = {
-    **dict.fromkeys(
-        ("p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "ul", "ol", "pre"), (_PARAGRAPH, _PARAGRAPH)
-    ),
+    **dict.fromkeys(("p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "ul", "ol"), (_PARAGRAPH, _PARAGRAPH)),
     **dict.fromkeys(("div", "table", "dl", "center", "section", "article", "header", "footer", "form"), (_EDGE, _EDGE)),
     **dict.fromkeys(("tr", "li", "dt", "dd", "option"), (_EDGE, "")),
     **dict.fromkeys(("td", "th"), (" ", "")),
     "br": (_LINE, ""),
     "hr": (_PARAGRAPH, ""),
 }
-_NO_CONTENT = "script,style,title,iframe,noframes,noembed"
+_NO_CONTENT = {"head", "script", "style", "title", "iframe", "noframes", "noembed", "-comment", ""}
+_SPECIAL = {*_GAPS, "a", "area", "img", "pre"}
+_PAGE = Appearance()
 _BREAKS = re.compile(f"({_EDGE}[{_LINE}{_EDGE}{_PARAGRAPH} ]*)")
 _ZERO_WIDTH = "\u00ad\u034f\u200b\u2060\ufeff"
 
@@ -36,35 +40,86 @@ class Page(NamedTuple):
 
 
 def render(html: str) -> Page:
-    shown, hidden, images = [], [], 0
-    anchors: list[tuple[str, str]] = []
+    layout = _Layout()
     for tree in document.parse(html):
-        unseen = tree.css(_NO_CONTENT)
-        sheets = [node for node in unseen if node.tag == "style"]
-        for node in unseen:
-            node.decompose(recursive=False)
-        hidden += remove_hidden(tree, sheets, html)
-        if (body := tree.body) is None:
-            continue
-        has_preformatted = False
-        for node in body.traverse():
-            if (tag := node.tag) in _GAPS:
-                before, after = _GAPS[tag]
-                node.insert_before(before)
-                if after:
-                    node.insert_after(after)
-                    has_preformatted = has_preformatted or tag == "pre"
-            elif tag == "a" or tag == "area":
-                attributes = node.attributes
-                if (href := attributes.get("href")) and INVISIBLE not in attributes and len(anchors) < MOST_LINKS:
-                    anchors.append((href, node.text()))
-            elif tag == "img":
-                get = (attributes := node.attributes).get
-                images += not (INVISIBLE in attributes or is_tracking_pixel(get("width"), get("height"), get("style")))
-        for node in body.css("pre:not(pre pre)") if has_preformatted else ():
-            node.replace_with(node.text().replace("\n", _LINE))
-        shown.append(body.text())
-    return Page(_laid_out("".join(shown)), _laid_out(" ".join(hidden)) if hidden else "", images, anchors)
+        layout.add(tree.root, Cascade(tree, html))
+    hidden = _laid_out(" ".join(layout.hidden)) if layout.hidden else ""
+    anchors = [(href, "".join(layout.shown[start:end])) for href, start, end in layout.links]
+    return Page(_laid_out("".join(layout.shown)), hidden, layout.images, anchors)
+
+
+class _Layout:
+    """Sorts the text of documents into shown and hidden, in one walk. This loop is most of the time that HTML takes."""
+
+    def __init__(self) -> None:
+        self.shown: list[str] = []
+        self.hidden: list[str] = []
+        self.images = 0
+        self.links: list[tuple[str, int, int]] = []  # an address, and where in `shown` its text starts and ends
+        self._is_preformatted = False
+
+    def add(self, node: "LexborNode | None", cascade: Cascade) -> None:
+        show, declared, look = self.shown.append, cascade.declared, _PAGE
+        # For each open element: its parent's look, and a gap or a call that ends it.
+        opened: list[tuple[LexborNode, Appearance, str | Callable[[], None]]] = []
+        while True:
+            while node is None:
+                if not opened:
+                    return
+                node, look, ending = opened.pop()
+                if ending:
+                    show(ending) if isinstance(ending, str) else ending()
+                node = node.next
+            if (text := node.text_content) is not None:
+                if look.is_readable:
+                    show(text)
+                else:
+                    self._hide(text, look)
+                node = node.next
+                continue
+            tag, attributes, own, ending = node.tag or "", node.attributes, look, ""
+            if tag in _NO_CONTENT:
+                node = node.next
+                continue
+            is_styled = tag in STYLED_BY_DEFAULT or (attributes and not STYLING_ATTRIBUTES.isdisjoint(attributes))
+            if is_styled or (declared and node.mem_id in declared):
+                own = cascade.look(look, tag, attributes, node.mem_id)
+            if tag in _SPECIAL and not own.is_removed:
+                if gaps := _GAPS.get(tag):
+                    show(gaps[0])
+                    ending = gaps[1]
+                else:
+                    ending = self._note(tag, attributes, own)
+            opened.append((node, look, ending))
+            node, look = node.first_child, own
+
+    def _hide(self, text: str, look: Appearance) -> None:
+        if look.is_removed:
+            self.hidden.append(text)
+        elif text.strip():
+            self.hidden.append(text)
+            # Text of a readable size leaves a gap. Tiny text is put inside words, to break them up.
+            self.shown.append(" " if look.font_pixels > 2 else "")
+        else:
+            self.shown.append(text)
+
+    def _note(self, tag: str, attributes: dict[str, str | None], look: Appearance) -> str | Callable[[], None]:
+        """Take note of a picture, a link or preformatted text, and return what ends it."""
+        get, start = attributes.get, len(self.shown)
+        if tag == "pre":
+            self.shown.append(_PARAGRAPH)
+            is_outermost, self._is_preformatted = not self._is_preformatted, True
+            return partial(self._end_preformatted, start) if is_outermost else _PARAGRAPH
+        if tag == "img":
+            self.images += not (look.is_invisible or is_tracking_pixel(get("width"), get("height"), get("style")))
+        elif (href := get("href")) and not look.is_invisible and len(self.links) < MOST_LINKS:
+            return lambda: self.links.append((href, start, len(self.shown)))
+        return ""
+
+    def _end_preformatted(self, start: int) -> None:
+        self.shown[start:] = [piece.replace("\n", _LINE) for piece in self.shown[start:]]
+        self.shown.append(_PARAGRAPH)
+        self._is_preformatted = False
 
 
 def _laid_out(text: str) -> str:
@@ -72,7 +127,7 @@ def _laid_out(text: str) -> str:
         for character in _ZERO_WIDTH:
             text = text.replace(character, "")
     # A non-joiner is spelling inside a Persian word, but padding beside a space.
-    text = " ".join(["", *text.split()]).replace(" \u200c", "")
+    text = (" " + " ".join(text.split())).replace(" \u200c", "")
     pieces = _BREAKS.split(text.replace(_LINE, _EDGE + _LINE).replace(_PARAGRAPH, _EDGE + _PARAGRAPH))
     pieces[1::2] = map(_line_ends, pieces[1::2])
     return "".join(pieces).replace(" \n", "\n").strip()

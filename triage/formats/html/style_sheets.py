@@ -52,19 +52,17 @@ def declarations(block: str) -> Declarations:
     return tuple(found)
 
 
-def matched_declarations(
-    tree: "LexborHTMLParser", sheets: list["LexborNode"], html: str
-) -> tuple[dict[int, Declarations], list["LexborNode"]]:
-    """Return what the style sheets say of each element, by its `mem_id` and weakest first, and those elements."""
-    if not sheets:
-        return {}, []
+def matched_declarations(tree: "LexborHTMLParser", html: str) -> dict[int, Declarations]:
+    """Return what the style sheets say of each element, by its `mem_id` and weakest first."""
+    if not (sheets := tree.tags("style")):
+        return {}
     texts = tuple(sheet.text() for sheet in sheets if _media_applies(sheet.attributes.get("media") or ""))
-    matcher, nodes = _Matcher(tree, html.count("<")), {}
+    matcher = _Matcher(tree, html.count("<"))
     found: dict[int, Declarations] = {}
     for steps, declared in _sorted_rules(texts):
-        for key, node in matcher.matches(steps).items():
-            nodes[key], found[key] = node, (found.get(key, ()) + declared)[-_MOST_DECLARATIONS:]
-    return found, list(nodes.values())
+        for key in matcher.matches(steps):
+            found[key] = (found.get(key, ()) + declared)[-_MOST_DECLARATIONS:]
+    return found
 
 
 @lru_cache(maxsize=64)  # a sender uses one sheet for all its mail
@@ -122,14 +120,15 @@ class _Matcher:
         self._steps_left = _MOST_STEPS
         self._compounds: dict[str, list[LexborNode]] = {}
 
-    def matches(self, steps: Steps) -> dict[int, "LexborNode"]:
-        matched: dict[int, LexborNode] = {}
+    def matches(self, steps: Steps) -> set[int]:
+        """Return the `mem_id` of each element that a selector matches."""
+        matched: set[int] = set()
         for place, (combinator, compound) in enumerate(steps):
             nodes = self._select(compound)
             self._steps_left -= len(nodes) * _PYTHON_STEP
             if self._steps_left < 0:
-                return {}
-            matched = {node.mem_id: node for node in nodes if not place or self._follows(node, combinator, matched)}
+                return set()
+            matched = {node.mem_id for node in nodes if not place or self._follows(node, combinator, matched)}
             if not matched:
                 break
         return matched
