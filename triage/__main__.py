@@ -26,7 +26,7 @@ def _run() -> int:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             # Unwinding the stack removes temporary files.
             signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
-    from triage.tuning import tune_process
+    from triage.tuning import keep_free_memory, tune_process
 
     tune_process()
     from triage.cli import arguments
@@ -40,6 +40,7 @@ def _run() -> int:
     if options.command:
         from triage.cli.main import run
 
+        keep_free_memory()
         status = run(options)
         gc.freeze()  # skips the last collection, which would only slow the exit
         return status

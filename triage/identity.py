@@ -16,7 +16,7 @@ from triage.message import Identity, Message, has_assumed_zone
 _HEADERS = b"\nmessage-id:", b"\ndate:", b"\nfrom:", b"\nsubject:"
 _HEADER_VALUE = re.compile(rb".*(?:\n[ \t].*)*")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
-_ESCAPED_FROM = re.compile(rb"(?m)^>+From ")
+_ESCAPED_FROM = re.compile(rb"\n>++From ")
 _WHITESPACE = b" \t\r\n"
 _ZONE_STEP = 900  # seconds; time zones differ by whole quarter hours
 
@@ -54,11 +54,8 @@ def _identify_mail(raw: bytes) -> tuple[Identity, Repeats]:
     end = blank.start() if (blank := _BLANK_LINE.search(raw)) else len(raw)
     head, body = b"\n" + raw[:end], raw[end:]
     lowered = head.lower()
-    message_id, date, sender, subject = (_header(head, lowered, name) for name in _HEADERS)
-    if not blank:  # with no blank line, any line may be the text
-        body = raw
-    if b">From " in body:
-        body = _ESCAPED_FROM.sub(b"From ", body)
+    message_id, date, sender, subject = [_header(head, lowered, name) for name in _HEADERS]
+    body = _ESCAPED_FROM.sub(b"From ", body if blank else head)  # with no blank line, any line may be the text
     digest = _hash(message_id, date, sender, subject, body.translate(None, _WHITESPACE))
     identity = Identity(_hash(message_id) if message_id else digest, digest)
     return identity, Repeats.NEVER if message_id or date else Repeats.IN_SOURCE

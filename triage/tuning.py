@@ -6,7 +6,7 @@ import os
 import sys
 
 CORES = min(os.cpu_count() or 1, 4)
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 def tune_process() -> None:
@@ -15,6 +15,12 @@ def tune_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # imports and batches make many objects, and hardly any cycles
     _call_glibc("mallopt", _M_ARENA_MAX, 1)  # or each thread keeps for itself the memory that it has freed
+
+
+def keep_free_memory() -> None:
+    """For a process that soon ends: reuse large buffers, which glibc would hand back and fault in again."""
+    _call_glibc("mallopt", _M_MMAP_THRESHOLD, 16_000_000)
+    _call_glibc("mallopt", _M_TRIM_THRESHOLD, 32_000_000)
 
 
 def return_free_memory() -> None:

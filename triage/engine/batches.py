@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
+from datetime import datetime
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,15 +27,26 @@ _GROWTH = 1.15
 _NOT_MESSAGES = Skipped, Problem
 _HUGE_BYTES = 8_000_000
 _BATCHES_WORTH_FORKING, _BATCHES_WORTH_SPAWNING = 2, 8
+_BATCHES_DURING_TRAINING = 10
 _STORED_FIELDS = "text", "sender", "subject", "date", "folder", "identity"
 
 Batch = list[Message | RawMail]
+_Reading = tuple[str, str | None, str | None, datetime | None, str]  # a mail's text, sender, subject, date and list
 
 
 class Prepared(NamedTuple):
     messages: list[Message]  # without what only the model reads
     repeats: list[Repeats]
     features: list[tuple[Ints, Features]]  # for each kind, its indexes in `messages`
+
+
+class _WorkedOut(NamedTuple):
+    """What a worker adds to a batch."""
+
+    readings: list[_Reading | None]
+    identities: list[tuple[int, int]]
+    repeats: list[Repeats]
+    features: list[tuple[Ints, Features]]
 
 
 def as_imported(message: Message) -> Message:
@@ -54,31 +66,28 @@ def prepared(
 ) -> Generator[Prepared, None, None]:
     """Yield the messages in batches, in order. Other entries go to `note`.
 
-    Only messages that are `for_storing` get their identities and keep their raw bytes.
+    Only messages that are `for_storing` get their identities.
     """
-
-    def finished(batch: Batch, ready: Prepared) -> Prepared:
-        return _with_raw(batch, ready) if for_storing else ready
-
     batches, first = _batches(entries, note), deque[Batch]()
     for batch in batches:
         first.append(batch)
         if len(first) == (_BATCHES_WORTH_FORKING if can_fork() else _BATCHES_WORTH_SPAWNING) or _is_huge(batch):
             break
     else:
-        yield from (finished(batch, _prepare(batch, for_storing)) for batch in first)
+        yield from (_joined(batch, _work_out(_plain(batch), for_storing)) for batch in first)
         return
-    pool = start_pool()
-    waiting: deque[tuple[Batch, Future[Prepared]]] = deque()
+    # Whoever only judges messages trains at the first batch, and the workers should not run dry meanwhile.
+    pool, ahead = start_pool(), 2 * CORES if for_storing else max(2 * CORES, _BATCHES_DURING_TRAINING)
+    waiting: deque[tuple[Batch, Future[_WorkedOut]]] = deque()
 
     def oldest() -> Prepared:
         batch, future = waiting.popleft()
-        return finished(batch, future.result())
+        return _joined(batch, future.result())
 
     try:
         for batch in chain((first.popleft() for _ in range(len(first))), batches):
-            waiting.append((batch, pool.submit(_prepare, batch, for_storing)))
-            while len(waiting) > (0 if _is_huge(batch) else 2 * CORES):
+            waiting.append((batch, pool.submit(_work_out, _plain(batch), for_storing)))
+            while len(waiting) > (0 if _is_huge(batch) else ahead):
                 yield oldest()
             del batch  # so that one huge mail is let go before the next is read
         while waiting:
@@ -116,25 +125,45 @@ def _batches(entries: Iterable[Entry], note: Callable[[Skipped | Problem], None]
         yield batch
 
 
-def _prepare(batch: Batch, for_storing: bool) -> Prepared:
-    messages = [formats.decode(entry) if isinstance(entry, RawMail) else as_imported(entry) for entry in batch]
-    features = _features_by_kind(messages)
-    if not for_storing:
-        return Prepared([_slimmed(message, None) for message in messages], [], features)
-    identities, repeats = zip(*map(identify, messages), strict=True)
-    return Prepared(list(map(_slimmed, messages, identities)), list(repeats), features)
+def _plain(batch: Batch) -> list[tuple[Any, ...]]:
+    """Plain tuples pass between processes in a third of the time of named ones."""
+    return [(entry.raw, entry.arrived) if isinstance(entry, RawMail) else (*entry,) for entry in batch]
 
 
-def _slimmed(message: Message, identity: Identity | None) -> Message:
-    """Drop what only the model reads, so that less passes between processes."""
-    if message.raw is None:
-        return message._replace(identity=identity) if identity else message
-    headers = (("list-id", list_id),) if (list_id := list_of(message)) else ()
-    return message._replace(identity=identity, raw=None, headers=headers, html="", hidden_text="", link_hosts=())
+def _work_out(entries: list[tuple[Any, ...]], for_storing: bool) -> _WorkedOut:
+    messages = [
+        formats.parse_mail(*entry) if isinstance(entry[0], bytes) else as_imported(Message._make(entry))
+        for entry in entries
+    ]
+    readings = [
+        None if one.raw is None else (one.text, one.sender, one.subject, one.date, list_of(one)) for one in messages
+    ]
+    identified = list(map(identify, messages)) if for_storing else []
+    identities, repeats = [(*identity,) for identity, _ in identified], [repeats for _, repeats in identified]
+    return _WorkedOut(readings, identities, repeats, _features_by_kind(messages))
 
 
-def _with_raw(batch: Batch, ready: Prepared) -> Prepared:
-    pairs = zip(batch, ready.messages, strict=True)
-    return ready._replace(
-        messages=[message._replace(raw=entry.raw) if entry.raw else message for entry, message in pairs]
+def _joined(batch: Batch, found: _WorkedOut) -> Prepared:
+    identities = map(Identity._make, found.identities) if found.identities else [None] * len(batch)
+    return Prepared(list(map(_completed, batch, found.readings, identities)), found.repeats, found.features)
+
+
+def _completed(entry: Message | RawMail, reading: _Reading | None, identity: Identity | None) -> Message:
+    if reading is None:
+        assert isinstance(entry, Message)
+        return entry._replace(identity=identity) if identity else entry
+    text, sender, subject, date, list_id = reading
+    return Message(
+        Kind.EMAIL,
+        text,
+        sender,
+        subject,
+        date,
+        entry.imported_label,
+        entry.left_out,
+        entry.raw,
+        headers=(("list-id", list_id),) if list_id else (),
+        folder=entry.folder,
+        tags=entry.tags,
+        identity=identity,
     )

@@ -8,7 +8,7 @@ import threading
 from concurrent.futures import ProcessPoolExecutor
 
 from triage.errors import TriageError
-from triage.tuning import CORES, tune_process
+from triage.tuning import CORES, keep_free_memory, tune_process
 
 SPAWN = multiprocessing.get_context("spawn")
 
@@ -36,5 +36,6 @@ def init_worker() -> None:
             os._exit(1)
 
     tune_process()
+    keep_free_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl+C
     threading.Thread(target=exit_with_parent, daemon=True).start()

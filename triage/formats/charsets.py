@@ -1,10 +1,10 @@
 """Bytes as text. Every reader comes here, so that all agree."""
 
 import codecs
-import re
 from functools import lru_cache
 
 _ASCII = bytes(range(128))
+_IS_ACCENTED = bytes(byte >= 0xC0 for byte in range(256))  # in Latin-1
 _ESCAPE = 0x1B  # one byte is much quicker to search for than two
 _LOOK_LIKE_ASCII = ("iso2022", "hz", "utf-7", "utf-16")
 _FEWEST_TELLING_BYTES = 4
@@ -32,7 +32,7 @@ def encoding_of(sample: bytes, declared: str = "") -> str:
     elif _fits(sample, "utf-8"):  # other encodings hardly ever do by chance
         return "utf-8"
     # Programs declare Latin-1 when they know no better, but no Western word has four accented letters in a row.
-    elif hint and _fits(sample, hint) and not (hint == "cp1252" and re.search(rb"[\xc0-\xff]{4}", sample)):
+    elif hint and _fits(sample, hint) and not (hint == "cp1252" and b"\1\1\1\1" in sample.translate(_IS_ACCENTED)):
         return hint
     elif len(sample.translate(None, _ASCII)) < _FEWEST_TELLING_BYTES:
         return "cp1252"  # a lone pound sign fits many encodings, and should stay a pound sign

@@ -43,18 +43,22 @@ _OTHER_ALPHABETS = (
 _MIXED_WORD = re.compile(f"[{_OTHER_ALPHABETS}](?:(?<=[A-Za-z].)|(?=[A-Za-z]))")
 _SPLIT_WORD = re.compile(f"[{_ZERO_WIDTH}](?<=[A-Za-z].)[{_ZERO_WIDTH}]{{0,9}}[A-Za-z]")
 _FEWEST_SPLITS = 3
+_ASCII = bytes(range(128))
 
 
 def as_seen(text: str) -> str:
     """Return the text without the characters that take no room."""
-    if _is_plain(text):
+    if is_plain(text):
         return text
     return _GREEK_BESIDE_LATIN.sub(lambda run: run[0].translate(_GREEK_SMALL), _SKIPPED.sub("", text))
 
 
-def _is_plain(text: str) -> bool:
+def is_plain(text: str) -> bool:
     """Say whether a text fits Windows-1252, as most do, and has no soft hyphen. That is far quicker than a search."""
-    return text.isascii() or ("\u00ad" not in text and len(text.encode("cp1252", "ignore")) == len(text))
+    if text.isascii():
+        return True
+    others = text.encode(errors="surrogatepass").translate(None, _ASCII).decode(errors="surrogatepass")
+    return "\u00ad" not in others and len(others.encode("cp1252", "ignore")) == len(others)
 
 
 def seen_offsets(text: str) -> Ints:
@@ -86,9 +90,9 @@ def has_accent(character: str) -> bool:
 
 
 def mixes_alphabets(text: str) -> bool:
-    return not _is_plain(text) and _MIXED_WORD.search(text) is not None
+    return _MIXED_WORD.search(text) is not None
 
 
 def has_split_words(text: str) -> bool:
     """Say whether zero-width characters lie inside Latin words. Persian and emoji have honest uses for them."""
-    return not _is_plain(text) and len(_SPLIT_WORD.findall(text)) >= _FEWEST_SPLITS
+    return len(_SPLIT_WORD.findall(text)) >= _FEWEST_SPLITS

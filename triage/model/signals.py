@@ -33,13 +33,14 @@ _FAILURES = {"dmarc": Signal.DMARC_FAILED, "spf": Signal.SPF_FAILED, "dkim": Sig
 def signals_of(message: Message) -> list[Signal]:
     found = []
     wording = f"{message.sender or ''}\n{message.subject or ''}\n{message.text[:_SEARCHED]}"
-    if letters.mixes_alphabets(wording):
-        found.append(Signal.MIXED_ALPHABETS)
-    if letters.has_split_words(wording):
-        found.append(Signal.SPLIT_WORDS)
+    if not letters.is_plain(wording):
+        if letters.mixes_alphabets(wording):
+            found.append(Signal.MIXED_ALPHABETS)
+        if letters.has_split_words(wording):
+            found.append(Signal.SPLIT_WORDS)
     if message.kind is Kind.SMS:
         return found
-    if hidden := len(letters.as_seen(message.hidden_text).strip()):
+    if hidden := message.hidden_text and len(letters.as_seen(message.hidden_text).strip()):
         found.append(Signal.HIDDEN_TEXT if hidden > _PREVIEW_LINE else Signal.HIDDEN_LINE)
     if message.images and len(message.text) < _CAPTION:
         found.append(Signal.PICTURES_ONLY)
@@ -54,7 +55,7 @@ def _failed_checks(message: Message) -> list[Signal]:
     A pass is no evidence, since a sender can write one wherever the receiver adds no such header.
     """
     reports = [value for name, value in message.headers if name == "authentication-results"]
-    if not any("fail" in report.lower() for report in reports):
+    if "fail" not in " ".join(reports).lower():
         return []
     reports = [_COMMENT_OR_QUOTE.sub(" ", report[:_SEARCHED].lower()) for report in reports]
     results: dict[str, str] = {}

@@ -1,7 +1,6 @@
 """A mail's headers: their fields, encoded words, parameters and addresses."""
 
 import re
-from functools import lru_cache
 
 from triage.formats.charsets import to_text
 from triage.message import clean_text
@@ -67,7 +66,6 @@ def file_name(named: dict[str, str], charset: str) -> str:
     return decoded(unquote(name), charset)
 
 
-@lru_cache(maxsize=4096)
 def name_and_address(value: str, charset: str) -> tuple[str, str]:
     """Split a From header. What holds no address is returned whole, as the name."""
     if not value.isascii() or "\x1b" in value:  # first, since half of a character can look like a quote or a bracket

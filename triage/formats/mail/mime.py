@@ -14,6 +14,7 @@ BLANK_LINE = re.compile(rb"\n\r?\n")
 _HEADER_LINES = re.compile(rb"(?:[!-9;-~]++[ \t]*+:.*\n?(?:[ \t].*\n?)*+)*+")
 _TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
 _META_CHARSET = re.compile(rb"""(?i)<meta[^<>]{0,200}?charset\s*=\s*["']?([\w-]+)""")
+_PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")
 _OFTEN_WRAPPED = ("x-", "received", "dkim-", "references", "list-", "to", "cc")
 
 
@@ -94,8 +95,7 @@ class Part:
     def content(self) -> bytes:
         body, encoding = self._source[self._start : self._end], self.encoding
         if "quoted" in encoding:
-            has_padded_breaks = b"= \n" in body or b"= \r" in body or b"=\t" in body
-            return binascii.a2b_qp(re.sub(rb"=[ \t]++(?=\r?\n)", b"=", body) if has_padded_breaks else body)
+            return binascii.a2b_qp(_PADDED_BREAK.sub(b"=", body))
         return _from_base64(body) if "base64" in encoding else body
 
     def text(self) -> str:

@@ -4,6 +4,7 @@ import re
 import time
 from codecs import BOM_UTF8
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from triage.formats import hyperlinks
 from triage.formats.dates import parse_mail_date
@@ -41,15 +42,17 @@ def pasted(text: str) -> Message:
     return parse_mail(source.encode())
 
 
-def parse_mail(raw: bytes) -> Message:
-    return decode(RawMail(raw))
-
-
 def decode(entry: Message | RawMail) -> Message:
-    """Parse a mail. A broken one is kept with what can be read. Its marks are the entry's, never its headers'."""
+    """Parse a mail. Its marks are the entry's, never its headers'."""
     if isinstance(entry, Message):
         return entry
-    source = entry.raw.removeprefix(BOM_UTF8).lstrip()
+    marks = {field: getattr(entry, field) for field in ("imported_label", "left_out", "folder", "tags")}
+    return parse_mail(entry.raw, entry.arrived)._replace(**marks)
+
+
+def parse_mail(raw: bytes, arrived: datetime | None = None) -> Message:
+    """A broken mail is kept with what can be read."""
+    source = raw.removeprefix(BOM_UTF8).lstrip()
     if b"\n" not in source:  # the line ends of the classic Mac OS
         source = source.replace(b"\r", b"\n")
     has_separator = source.startswith((b"From ", b">From ")) and not re.match(rb"From\s*:", source)
@@ -62,30 +65,40 @@ def decode(entry: Message | RawMail) -> Message:
     if not mail.is_plain_ascii:
         fields = [(name, headers.decoded(value, charset)) for name, value in fields]
     sender = (first.get("from") or first.get("sender", "")).strip()
-    pages = [part.page for part in body.shown if part.page]
-    plain = "\n".join([part.text for part in body.shown if not part.page])
-    link_hosts, misleading_links = hyperlinks.hosts([anchor for page in pages for anchor in page.anchors], plain)
+    texts, plain, html, hidden, anchors, images = [], [], [], [], [], 0
+    for text, markup, page in body.shown:
+        texts.append(text)
+        if page:
+            html.append(markup)
+            hidden.append(page.hidden_text)
+            anchors += page.anchors
+            images += page.images
+        else:
+            plain.append(text)
+    link_hosts, misleading_links = hyperlinks.hosts(anchors, "\n".join(plain))
+    names = [clean_text(name) for part in body.attached if (name := part.file_name(charset))] if body.attached else ()
     return Message(
         Kind.EMAIL,
-        clean_text("\n\n".join([part.text for part in body.shown if part.text])),
-        name_and_address(*headers.name_and_address(sender[:2000], charset)),
+        clean_text("\n\n".join(filter(None, texts))),
+        _sender(sender[:2000], charset),
         clean_text(headers.decoded(first.get("subject", ""), charset)).strip() or None,
-        _date(first.get("date", ""), first.get("received") or outer.first.get("received", ""), entry.arrived),
-        entry.imported_label,
-        entry.left_out,
-        entry.raw,
-        clean_text(first.get("message-id", "")).strip(),
-        tuple(fields),
-        "\n".join([part.html for part in body.shown if part.page]),
-        tuple(body.part_types),
-        tuple([clean_text(name) for part in body.attached if (name := part.file_name(charset))]),
-        folder=entry.folder,
-        hidden_text=clean_text("\n".join([page.hidden_text for page in pages if page.hidden_text])),
-        images=sum([page.images for page in pages]),
+        _date(first.get("date", ""), first.get("received") or outer.first.get("received", ""), arrived),
+        raw=raw,
+        message_id=clean_text(first.get("message-id", "")).strip(),
+        headers=tuple(fields),
+        html="\n".join(html),
+        part_types=tuple(body.part_types),
+        attachments=tuple(names),
+        hidden_text=clean_text("\n".join(filter(None, hidden))) if hidden else "",
+        images=images,
         link_hosts=link_hosts,
         misleading_links=misleading_links,
-        tags=entry.tags,
     )
+
+
+@lru_cache(maxsize=4096)
+def _sender(header: str, charset: str) -> str | None:
+    return name_and_address(*headers.name_and_address(header, charset))
 
 
 def _date(written: str, received: str, arrived: datetime | None) -> datetime | None:

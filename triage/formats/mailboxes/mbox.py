@@ -30,6 +30,7 @@ _ARRIVAL = re.compile(
     r" ([A-Z][a-z]{2}) +(\d\d?) +(\d\d:\d\d(?::\d\d)?) +(?:([+-]\d{4}) |[A-Z]{3,4} )?(\d{4})(?: ([+-]\d{4}))?"
 )
 _ESCAPE = re.compile(rb"\n>(?=>*From )")
+_ESCAPE_HINT = re.compile(rb"F(?<=>F)rom ")  # led by its rarest letter, which makes the search quick
 
 
 def recognises(source: InputFile) -> object:
@@ -130,5 +131,6 @@ class _Splitter:
         window = self.window
         # The blank line before a separator belongs to the mbox.
         end -= 1 if window.endswith(b"\n\n", 0, end) else 2 if window.endswith(b"\n\r\n", 0, end) else 0
-        raw = bytes(memoryview(window)[1:end])
-        return _ESCAPE.sub(b"\n", b"\n" + raw)[1:] if is_escaped and b">From " in raw else raw
+        if is_escaped and _ESCAPE_HINT.search(window, 0, end):
+            return _ESCAPE.sub(b"\n", window[:end])[1:]
+        return bytes(memoryview(window)[1:end])
