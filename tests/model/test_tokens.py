@@ -67,7 +67,7 @@ def test_the_hashes_are_those_of_this_version():
     headers = (("list-id", "club"), ("received", "from a.example by b.example"))
     found = [extract([Message(kind, text, "Ann <ann@example.com>", "Hi", headers=headers)], kind) for kind in Kind]
     parts = (part for one in found for part in (one.packed, one.sizes, one.copy_keys, one.sketches))
-    assert (evidence.VERSION, zlib.crc32(b"".join(part.tobytes() for part in parts))) == (3, 2262856952)
+    assert (evidence.VERSION, zlib.crc32(b"".join(part.tobytes() for part in parts))) == (4, 2941221404)
 
 
 def test_other_filters_verdicts_and_bookkeeping_are_no_evidence():

@@ -19,13 +19,13 @@ from triage.model.signals import signals_of
 from triage.model.tokens import Spans, Texts, mix
 
 # Raise this when any hash changes, and build the starter model again. Stored features are then rebuilt.
-VERSION = 3
+VERSION = 4
 BUCKET_BITS = 21
 BUCKETS = 2**BUCKET_BITS
 
 # The end of a long text is read too: that is where an offer hides behind padding.
 HEAD, TAIL = 2000, 1000
-_SHORT_FIELD, _SMS_RUNS, _MAIL_RUNS, _HEADER_VALUE, _MOST_HEADERS = 200, 1000, 100, 100, 60
+_SHORT_FIELD, _SMS_RUNS, _MAIL_RUNS, _HEADER_VALUE, _MOST_HEADERS = 200, 1000, 100, 60, 60
 _MOST_NAMES = 100
 _PASSAGE, _MAIL_SHAPES = 350, 300
 
@@ -113,9 +113,10 @@ def feature_spans(messages: Sequence[Message], kind: Kind) -> Iterator[FeatureSp
         yield FeatureSpans(Group.SUBJECT, "subject", subject.words)
         yield FeatureSpans(Group.WORDS, "subject", subject.words)
         yield FeatureSpans(Group.LETTER_RUNS, "subject", subject.letter_runs())
-        yield FeatureSpans(
-            Group.HEADERS, "headers", Texts(["\n".join(header_lines(message)) for message in messages]).words
-        )
+        yield FeatureSpans(Group.SHAPE_RUNS, "subject", subject.shape_runs())
+        yield FeatureSpans(Group.SENDER, "sender", sender.letter_runs())
+        headers = Texts(["\n".join(header_lines(message)) for message in messages])
+        yield FeatureSpans(Group.HEADERS, "headers", headers.words_without_marks())
     yield FeatureSpans(Group.LETTER_RUNS, "text", opening.letter_runs())
 
 
@@ -180,7 +181,7 @@ def header_lines(message: Message) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _counts(header: str) -> bool:
-    return len(header) <= _HEADER_VALUE and not _IGNORED_HEADER.search(header)
+    return len(header) <= _SHORT_FIELD and not _IGNORED_HEADER.search(header)
 
 
 def _length_band(message: Message) -> str:

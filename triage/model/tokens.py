@@ -12,7 +12,7 @@ import numpy as np
 
 from triage.message import UNSPACED
 from triage.model import letters
-from triage.model.arrays import Hashes, Ints, look_up
+from triage.model.arrays import Bools, Hashes, Ints, look_up
 
 _BASE = 0x2C9277B5
 _MIXER = np.uint32(0x9E3779B1)
@@ -85,10 +85,6 @@ def _powers(bits: int) -> tuple[Hashes, Hashes]:
     return forward, backward
 
 
-def _row_numbers(counts: Ints) -> Ints:
-    return np.arange(len(counts), dtype=np.uint32).repeat(counts)
-
-
 class Texts:
     """Texts laid end to end, each between two line breaks."""
 
@@ -106,19 +102,31 @@ class Texts:
     @cached_property
     def words(self) -> Spans:
         """Words and marks, whatever their case, accents or alphabet."""
+        return self._words(self.visible, self._letters)
+
+    def words_without_marks(self) -> Spans:
+        is_read = self.classes > CharacterClass.MARK.value
+        return self._words(is_read, self._letters * is_read)
+
+    def _words(self, is_read: Bools, letters: Hashes) -> Spans:
+        """`letters` must be 0 for each character that is not read."""
         outside_word = self.classes < CharacterClass.LOWER.value
         apart = np.ones(len(outside_word) + 1, bool)  # from the character before
         np.logical_or(outside_word[1:], outside_word[:-1], out=apart[1:-1])
-        (starts,), (ends,) = (self.visible & apart[:-1]).nonzero(), (self.visible & apart[1:]).nonzero()
+        (starts,), (ends,) = (is_read & apart[:-1]).nonzero(), (is_read & apart[1:]).nonzero()
         # One running sum gives the polynomial hash of every span.
         forward, backward = _powers(len(self.classes).bit_length())
-        sums = self._letters * forward[: len(self.classes)]
+        sums = letters * forward[: len(self.classes)]
         hashes = np.add.accumulate(sums, dtype=np.uint32, out=sums).take(ends)
-        hashes[1:] = hashes[1:] - hashes[:-1]  # spaces add nothing
+        hashes[1:] = hashes[1:] - hashes[:-1]  # what lies between two words adds nothing
         hashes *= backward.take(starts)
         ends += 1
-        counts = starts.searchsorted(self.origins + self.lengths - 1) - starts.searchsorted(self.origins)
-        return Spans(hashes, _row_numbers(counts), starts, ends)
+        return Spans(hashes, self._rows_of(starts), starts, ends)
+
+    def _rows_of(self, offsets: Ints) -> Ints:
+        """Return the text that each of some rising offsets lies in."""
+        counts = offsets.searchsorted(self.origins + self.lengths - 1) - offsets.searchsorted(self.origins - 1)
+        return np.arange(len(counts), dtype=np.uint32).repeat(counts)
 
     @cached_property
     def _outer_words(self) -> tuple[Ints, Ints]:
@@ -180,8 +188,7 @@ class Texts:
         kept[1:] |= self.visible[:-1]
         kept[self.origins - 1] = True
         (indices,) = kept.nonzero()
-        counts = indices.searchsorted(self.origins + self.lengths - 1) - indices.searchsorted(self.origins - 1)
-        return indices, _row_numbers(counts)
+        return indices, self._rows_of(indices)
 
     def _runs(self, characters: Hashes, length: int) -> Spans:
         indices, rows = self._single_spaced
