@@ -14,7 +14,8 @@ def tune_process() -> None:
     # Our matrices are tiny, and starting a pool of threads for them slows every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # imports and batches make many objects, and hardly any cycles
-    _call_glibc("mallopt", _M_ARENA_MAX, 1)  # or each thread keeps for itself the memory that it has freed
+    # Each heap keeps the memory that is freed in it. With fewer than the cores, buffers shuttle between their caches.
+    _call_glibc("mallopt", _M_ARENA_MAX, CORES)
 
 
 def keep_free_memory() -> None:

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -52,6 +51,7 @@ class FeatureCache:
     _cached_blocks: list[CachedBlock]
     _rows: list[Ints]
     copy_keys: NDArray[np.uint64]
+    _by_copy_key: Ints
 
     @classmethod
     def open(
@@ -92,7 +92,7 @@ class FeatureCache:
         copy_keys = np.zeros(len(ids), np.uint64)
         for cached, block_rows in zip(cached_blocks, rows, strict=True):
             copy_keys[block_rows] = cached.copy_keys
-        return cls(database, closing, ids, cached_blocks, rows, copy_keys)
+        return cls(database, closing, ids, cached_blocks, rows, copy_keys, np.argsort(copy_keys, kind="stable"))
 
     def leaving_room_for(self, examples: int) -> "FeatureCache":
         """Return this cache, less the features that must make way for a training on so many examples."""
@@ -105,15 +105,15 @@ class FeatureCache:
         kept = zip(self._cached_blocks, fits, strict=True)
         return replace(self, _cached_blocks=[cached if fit else cached._replace(features=None) for cached, fit in kept])
 
-    @cached_property
-    def _by_copy_key(self) -> Ints:
-        return np.argsort(self.copy_keys, kind="stable")
+    def wordings(self, wanted: Bools) -> tuple[Ints, Ints]:
+        """Return one wanted row of each wording, and how many have it. The order looks random, and is always the same."""
+        rows = self._by_copy_key.compress(wanted.take(self._by_copy_key))
+        keys = self.copy_keys.take(rows)
+        (firsts,) = (keys != np.append(~keys[:1], keys[:-1])).nonzero()
+        return rows.take(firsts), np.diff(firsts, append=len(rows))
 
     def distinct(self, wanted: Bools) -> Ints:
-        """Return one wanted row of each wording, in an order that looks random and is always the same."""
-        rows = self._by_copy_key[wanted[self._by_copy_key]]
-        keys = self.copy_keys[rows]
-        return rows.compress(keys != np.append(~keys[:1], keys[:-1]))
+        return self.wordings(wanted)[0]
 
     def take(self, kind: Kind, rows: Ints) -> tuple[Ints, Features]:
         """Return the features of some messages, and their rows in the order of those features."""

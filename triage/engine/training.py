@@ -51,13 +51,8 @@ def choose_examples(labelled: Ints, table: LabelTable, feature_cache: FeatureCac
     return np.concatenate([rows[is_spam[rows] == side][:MOST_EXAMPLES] for side in (False, True)])
 
 
-def wordings(feature_cache: FeatureCache, wanted: Bools) -> tuple[Ints, Ints]:
-    """Return one wanted row of each wording, in the order of their copy keys, and how many rows have each."""
-    return feature_cache.distinct(wanted), np.unique(feature_cache.copy_keys[wanted], return_counts=True)[1]
-
-
 def sample_mailbox(kind: Kind, table: LabelTable, feature_cache: FeatureCache, count: int) -> Mailbox:
-    rows, copies = wordings(feature_cache, table.of_kind(kind) & (table.labels == 0))
+    rows, copies = feature_cache.wordings(table.of_kind(kind) & (table.labels == 0))
     taken, features = feature_cache.take(kind, rows[sample_wordings(copies, count)])
     keys = feature_cache.copy_keys
     return Mailbox(features, copies[keys[rows].searchsorted(keys[taken])])

@@ -1,5 +1,6 @@
 """Array types, and the few operations on them that several modules share."""
 
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -18,11 +19,15 @@ Signs = NDArray[np.int8]  # 1 for spam, -1 for ham, 0 for neither
 _Value = TypeVar("_Value", bound=np.generic)
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-_threads = ThreadPoolExecutor(CORES)
+_this_thread = threading.local()
+_threads = ThreadPoolExecutor(CORES, initializer=lambda: setattr(_this_thread, "is_in_pool", True))
 
 
 def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
-    """Map over several cores, which numpy frees from the interpreter's lock. `work` must not call this again."""
+    """Map over several cores, which numpy frees from the interpreter's lock. A call from within `work` runs in place."""
+    items = list(items)
+    if len(items) < 2 or hasattr(_this_thread, "is_in_pool"):
+        return list(map(work, items))
     return list(_threads.map(work, items))
 
 
@@ -43,7 +48,7 @@ class Runs:
 
     def __init__(self, lengths: Ints) -> None:
         self._filled = lengths > 0
-        self._starts = (np.cumsum(lengths, dtype=np.intp) - lengths.ravel())[self._filled.ravel()]
+        self._starts = (np.cumsum(lengths, dtype=np.intp) - lengths.ravel()).compress(self._filled.ravel())
 
     def sums(self, values: NDArray[_Value]) -> NDArray[_Value]:
         """Return the sums in the shape of the lengths."""

@@ -15,6 +15,7 @@ _LENGTH_POWER = 0.75
 _MAGNITUDE_POWER = 0.4
 _COUNT_LENGTH_POWER = 0.5
 _UNIT = 2.0**-11
+_ENCODED_AT_ONCE = 8  # pieces
 _IGNORED = 0  # the slot of the features that must weigh nothing
 
 
@@ -29,18 +30,31 @@ class Weights(NamedTuple):
     @classmethod
     def given(cls, buckets: Ints, weights: Floats, rest: "Weights | None" = None) -> "Weights":
         roots = rest.roots.copy() if rest else np.zeros(BUCKETS, np.int8)
-        roots[buckets] = np.copysign(np.rint(np.sqrt(np.abs(weights) / _UNIT)).clip(max=127), weights)
+        sizes = np.rint(np.sqrt(np.abs(weights) / _UNIT)).clip(max=127).astype(np.int8)
+        roots[buckets] = sizes * (1 - 2 * (weights < 0).view(np.int8))
         return cls(roots)
 
     def of(self, buckets: Ints) -> Floats:
-        roots = look_up(self.roots, buckets)
-        weights: Floats = np.multiply(roots, np.abs(roots), dtype=np.int16).astype(np.float32)
+        weights = self._in_units(buckets)
         weights *= _UNIT
         return weights
 
     def group_scores(self, features: Features) -> Floats:
-        scores = [group_scores(self.of(piece.buckets()), piece) for _, piece in features.pieces]
+        scores = in_parallel(self._group_scores, (piece for _, piece in features.pieces))
         return np.concatenate(scores) if scores else np.zeros(features.sizes.shape)
+
+    def _in_units(self, buckets: Ints) -> Floats:
+        weights = look_up(self.roots, buckets).astype(np.int16)
+        weights *= np.abs(weights)
+        return weights.astype(np.float32)
+
+    def _group_scores(self, features: Features) -> Floats:
+        """Every label runs this over the whole mailbox, so it scales the sums and not each weight."""
+        weights = self._in_units(features.buckets())
+        sums = features.groups.sums(weights) * _UNIT
+        squares = features.groups.sums(np.square(weights, out=weights)) * _UNIT**2
+        scores: Floats = sums * _damping(squares, features.sizes.astype(np.float32))
+        return scores
 
 
 class Encoded(NamedTuple):
@@ -56,22 +70,24 @@ class Counts:
 
     def __init__(self, messages: Sequence[Features], ignored: Ints | None = None) -> None:
         occurs = np.zeros(BUCKETS, bool)
-        for features in messages:
-            for _, piece in features.pieces:
-                occurs[piece.buckets()] = True
+        pieces = (piece for features in messages for _, piece in features.pieces)
+        in_parallel(lambda piece: occurs.put(piece.buckets(), True, "wrap"), pieces)
         self._ignores_some = ignored is not None and len(ignored) > 0
         if self._ignores_some:
             occurs[ignored] = False
         self._buckets = np.flatnonzero(occurs)
         self._slots = np.zeros(BUCKETS, np.int32)
-        self._slots[self._buckets] = np.arange(1, len(self._buckets) + 1)
+        self._slots[self._buckets] = np.arange(1, len(self._buckets) + 1, dtype=np.int32)
         self._usual_sizes = np.concatenate([features.sizes for features in messages]).mean(axis=0) + 1
         self._of_feature = np.zeros((len(self._buckets) + 1, 2), np.float32)
         self._of_class = np.full(2, 1e-9)
 
     def encode(self, features: Features) -> Iterator[Encoded]:
-        for rows, piece in features.pieces:
-            yield Encoded(rows, piece, look_up(self._slots, piece.buckets()))
+        def encoded(pair: tuple[slice, Features]) -> Encoded:
+            return Encoded(*pair, look_up(self._slots, pair[1].buckets()))
+
+        for start in range(0, len(features.pieces), _ENCODED_AT_ONCE):
+            yield from in_parallel(encoded, features.pieces[start : start + _ENCODED_AT_ONCE])
 
     def add(self, messages: Iterable[Encoded], is_spam: Bools, sample_weight: Floats) -> None:
         """Count messages. A negative weight takes them out again."""
@@ -80,7 +96,7 @@ class Counts:
 
     def add_guesses(self, messages: Sequence[Encoded], is_spam: Bools, sample_weight: Floats) -> None:
         """Count messages that are still to be judged. Their rarest features would only confirm their own guesses."""
-        holders = sum(np.bincount(slots, minlength=len(self._of_feature)) for _, _, slots in messages)
+        holders = np.bincount(np.concatenate([slots for _, _, slots in messages]), minlength=len(self._of_feature))
         shared = 1 - 1 / np.maximum(holders, 1, dtype=np.float32)
         self._of_feature += self._count(messages, is_spam, sample_weight) * shared[:, None]
         self._of_class += np.bincount(is_spam, sample_weight, 2)
@@ -92,7 +108,9 @@ class Counts:
         """Score messages by the counts as they stand."""
         weights = self._weigh(*self._of_feature.T)
         weights[_IGNORED] = 0
-        return np.concatenate([group_scores(look_up(weights, slots), piece) for _, piece, slots in messages])
+        return np.concatenate(
+            in_parallel(lambda some: group_scores(look_up(weights, some.slots), some.features), messages)
+        )
 
     def left_out_weights(self, messages: Encoded, is_spam: Bools, sample_weight: Floats) -> Floats:
         """Weigh each message's features with its own counts subtracted.
@@ -117,7 +135,8 @@ class Counts:
     def _count(self, messages: Iterable[Encoded], is_spam: Bools, sample_weight: Floats) -> Floats:
         counts = np.zeros_like(self._of_feature)
         for rows, piece, slots in messages:
-            cells = 2 * slots + is_spam[rows].repeat(np.diff(piece.bounds))
+            cells = is_spam[rows].astype(np.int32).repeat(np.diff(piece.bounds))
+            cells += 2 * slots
             np.add.at(counts.reshape(-1), cells, self._spread(piece, sample_weight[rows]))
         return counts
 
@@ -141,8 +160,11 @@ def damping(weights: Floats, features: Features, sizes: Floats | None = None) ->
     magnitude. Dividing by both also makes a message with strong evidence each way come out unsure.
     """
     sizes = features.sizes.astype(np.float32) if sizes is None else sizes
-    mean_square = (features.groups.sums(weights * weights) + 1) / (sizes + 1)
-    factors: Floats = (sizes + 0.5) ** -_LENGTH_POWER * mean_square**-_MAGNITUDE_POWER
+    return _damping(features.groups.sums(weights * weights), sizes)
+
+
+def _damping(sums_of_squares: Floats, sizes: Floats) -> Floats:
+    factors: Floats = (sizes + 0.5) ** -_LENGTH_POWER * ((sums_of_squares + 1) / (sizes + 1)) ** -_MAGNITUDE_POWER
     return factors
 
 

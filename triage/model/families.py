@@ -3,7 +3,7 @@
 import numpy as np
 
 from triage.model import minhash
-from triage.model.arrays import Bools, Floats, Ints, Runs, look_up
+from triage.model.arrays import Bools, Floats, Ints, Runs, in_parallel, look_up
 from triage.model.evidence import BUCKETS
 from triage.model.features import Features
 
@@ -59,11 +59,16 @@ def lone_spam(examples: Features, is_users_spam: Bools, unlabelled: Features) ->
     rows = np.lexsort((examples.copy_keys, ~is_users_spam))[:_LABELS_SEARCHED]
     sample = examples.take(rows)
     buckets = sample.buckets()
-    in_labels, in_mailbox = (
-        look_up(np.bincount(some, minlength=BUCKETS), buckets) for some in (buckets, unlabelled.buckets())
-    )
+    in_labels, in_mailbox = in_parallel(lambda some: look_up(_holders(some), buckets), (sample, unlabelled))
     is_missed = (in_labels == 1) & (in_mailbox >= max(_FEWEST_HOLDERS, _EXPECTED_HOLDERS * len(unlabelled) / len(rows)))
     lengths = np.diff(sample.bounds)
     is_lone[rows] = Runs(lengths).sums(is_missed.astype(np.intp)) > _SHARE_OF_FEATURES * lengths
     is_lone &= is_users_spam
     return is_lone, buckets[is_missed & is_lone[rows].repeat(lengths)]
+
+
+def _holders(messages: Features) -> Ints:
+    holders = np.zeros(BUCKETS, np.uint16)  # small, and so quick; no sample has more messages
+    for _, piece in messages.pieces:
+        np.add.at(holders, piece.buckets(), np.uint16(1))
+    return holders

@@ -56,6 +56,8 @@ class Features:
 
     def group(self, group: Group, rows: Ints, most: int | None = None) -> tuple[Ints, Ints]:
         """Return one group's buckets in some rows, in order, each with its row's index in `rows`."""
+        if not len(rows):
+            return np.zeros(0, np.intp), np.zeros(0, np.intp)
         column, sizes = GROUPS[self.kind].index(group), self.sizes[rows].astype(np.intp)
         starts, counts = self.bounds[rows] + sizes[:, :column].sum(axis=1), sizes[:, column].clip(0, most)
         positions = np.arange(counts.sum()) + (starts - (np.cumsum(counts) - counts)).repeat(counts)
@@ -73,7 +75,9 @@ class Features:
     @cached_property
     def bounds(self) -> Ints:
         """Where each message's buckets begin, and where the last ones end."""
-        return np.concatenate([[0], np.cumsum(self.sizes.sum(axis=1, dtype=np.intp))])
+        return np.concatenate(
+            [[0], np.cumsum(self.sizes, dtype=np.intp)[self.sizes.shape[1] - 1 :: self.sizes.shape[1]]]
+        )
 
     @cached_property
     def groups(self) -> Runs:
@@ -103,7 +107,9 @@ class Features:
         copy_keys, sketches = [np.zeros(0, np.uint64)], [np.zeros((0, minhash.SKETCH_SIZE), np.uint8)]
         for features, rows in picks:
             source, bounds = features.packed.data, _WIDTH * features.bounds
-            for start, end in zip(bounds[rows].tolist(), bounds[rows + 1].tolist(), strict=True):
+            is_first = np.diff(rows, prepend=-2) != 1  # of neighbouring rows, which are copied together
+            starts, ends = bounds[rows[is_first]], bounds[rows[np.roll(is_first, -1)] + 1]
+            for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
                 packed += source[start:end]
             sizes.append(features.sizes[rows])
             copy_keys.append(features.copy_keys[rows])

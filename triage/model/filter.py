@@ -50,7 +50,8 @@ class Filter(NamedTuple):
         rows = np.flatnonzero(is_long & (envelope > self.usual_envelope) & (log_odds < _PLAINLY_SPAM) & (wording < 0))
         if len(rows):
             suspects = features.take(rows)
-            opening, closing = (self._wording(self._scores_of(suspects, passage)) for passage in Passage)
+            weights = self.weights.of(suspects.buckets())
+            opening, closing = (self._wording(_scores_of(passage, suspects, weights)) for passage in Passage)
             passage = np.maximum(opening, closing)
             stands_out = (passage > 0) & (passage - wording[rows] > _LEAST_CONTRAST)
             rescored = np.where(closing > opening, envelope[rows], (log_odds - wording)[rows]) + passage
@@ -60,9 +61,10 @@ class Filter(NamedTuple):
     def _wording(self, scores: Floats) -> Floats:
         return Linear(self.linear.slopes[_WORDING], 0)(scores[:, _WORDING])
 
-    def _scores_of(self, features: Features, passage: Passage) -> Floats:
-        inside = features.lie_in(passage).astype(np.float32)
-        return group_scores(self.weights.of(features.buckets()) * inside, features, features.groups.sums(inside))
+
+def _scores_of(passage: Passage, features: Features, weights: Floats) -> Floats:
+    inside = features.lie_in(passage).astype(np.float32)
+    return group_scores(weights * inside, features, features.groups.sums(inside))
 
 
 def usual_envelope(kind: Kind, linear: Linear, ham_scores: Floats, stands_for: Floats) -> float:

@@ -14,6 +14,7 @@ SKETCH_SIZE = 64
 NEAR_COPY = {Kind.SMS: 0.6, Kind.EMAIL: 0.7}
 _FEWEST_FEATURES = 12  # "Hi" from a spammer says nothing about "Hi" from a friend
 _BANDS = SKETCH_SIZE // 4
+_SALTS = np.arange(_BANDS, dtype=np.uint32) * 0x632BE5AB
 
 
 def sketch(keys: Hashes, floors: Hashes, starts: Ints, sizes: Ints) -> Sketches:
@@ -38,8 +39,9 @@ def similarity(these: Sketches, those: Sketches) -> Floats:
 
 def bands(sketches: Sketches) -> Hashes:
     """Hash every four bytes. Two sketches share a band with a probability of their similarity to the fourth power."""
-    salted = np.ascontiguousarray(sketches).view(np.uint32) + np.arange(_BANDS, dtype=np.uint32) * 0x632BE5AB
-    return salted * np.uint32(0x9E3779B1)
+    salted = np.ascontiguousarray(sketches).view(np.uint32) + _SALTS
+    salted *= np.uint32(0x9E3779B1)
+    return salted
 
 
 class Index:
@@ -47,7 +49,7 @@ class Index:
 
     def __init__(self, sketches: Sketches) -> None:
         self._sketches = sketches
-        self._bits = min(len(sketches).bit_length() + 9, 22)
+        self._bits = min(max(len(sketches).bit_length() + 9, 17), 22)
         self._rows = np.zeros(2**self._bits, np.int32)
         usable = np.flatnonzero(sketches[:, 0])
         self._rows[self._slots(sketches[usable])] = usable[:, None] + 1
@@ -58,10 +60,12 @@ class Index:
     def nearest(self, sketches: Sketches) -> tuple[Ints, Floats]:
         """Return the row of each sketch's best match, and their similarity, which is 0 where there is no match."""
         entries = look_up(self._rows, self._slots(sketches)).ravel()
-        hits = np.flatnonzero(entries)
-        asked, found = hits // _BANDS, entries[hits] - 1
-        alike = similarity(sketches[asked], self._sketches[found])
+        (hits,) = (entries > 0).nonzero()
         best, best_alike = np.zeros(len(sketches), np.intp), np.zeros(len(sketches), np.float32)
+        if not len(hits):
+            return best, best_alike
+        asked, found = hits // _BANDS, entries[hits] - 1
+        alike = similarity(sketches.take(asked, axis=0), self._sketches.take(found, axis=0))
         np.maximum.at(best_alike, asked, alike)
         is_best = alike == best_alike[asked]
         best[asked[is_best]] = found[is_best]

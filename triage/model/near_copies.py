@@ -42,15 +42,17 @@ class NearCopies:
         to_beat = np.full(len(features), self._threshold)
         for sign, side, index in self._sides:
             nearest, similarity = index.nearest(features.sketches)
-            rows = np.flatnonzero(similarity >= to_beat)
+            if not len(rows := np.flatnonzero(similarity >= to_beat)):
+                continue
             is_copy = (similarity[rows] >= _SAME_WORDING) | self._share_own_pairs(features, rows, side[nearest[rows]])
             shares_only_boilerplate[rows[~is_copy]] |= sign > 0
             rows = rows[is_copy]
             signs[rows], ids[rows], to_beat[rows] = sign, self._ids[side[nearest[rows]]], similarity[rows]
 
         like_ham, links_elsewhere = np.flatnonzero(signs < 0), np.zeros(len(features), bool)
-        owners, keys = _link_keys(features, like_ham)
-        links_elsewhere[like_ham[owners[~np.isin(keys, self._ham_links).any(axis=1)]]] = True
+        if len(like_ham):
+            owners, keys = _link_keys(features, like_ham)
+            links_elsewhere[like_ham[owners[~np.isin(keys, self._ham_links).any(axis=1)]]] = True
         return Matches(signs, ids, links_elsewhere, shares_only_boilerplate)
 
     def _boilerplate(self, mailbox: Sequence[Features]) -> Ints:

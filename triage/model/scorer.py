@@ -89,7 +89,8 @@ class Scorer:
         matches = self.near_copies.matches(features)
         is_vouched_for = (rules < 0) | (matches.signs < 0)
         is_forged = np.zeros(len(features), bool)
-        is_forged[is_vouched_for] = features.have(Signal.DMARC_FAILED, np.flatnonzero(is_vouched_for))
+        if is_vouched_for.any():
+            is_forged[is_vouched_for] = features.have(Signal.DMARC_FAILED, np.flatnonzero(is_vouched_for))
         applies = {
             Correction.UNASKED_FAMILY: self.families.hold(features.sketches, log_odds) if self.families else None,
             Correction.BOILERPLATE_OF_SPAM: matches.shares_only_boilerplate & (log_odds > UNASKED_LOG_ODDS),

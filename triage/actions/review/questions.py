@@ -37,7 +37,7 @@ def _taking_turns(trained: TrainingResult, is_open: Bools, is_unsure: Bools, cou
 def _ask(trained: TrainingResult, kind: Kind, is_open: Bools, count: int) -> list[int]:
     table, feature_cache, model = trained.table, trained.feature_cache, trained.models[kind]
     keys = feature_cache.copy_keys
-    rows, copies = training.wordings(feature_cache, is_open)
+    rows, copies = feature_cache.wordings(is_open)
     is_new = ~np.isin(keys[rows], keys[model.examples])
     rows, copies = rows[is_new], copies[is_new]
     is_spam = table.labels > 0
