@@ -180,6 +180,8 @@ def use(watch, launched):
 
 def main():
     tune_process()
+    # Only the tests install these. nltk would import them, which takes a second that no user waits for.
+    sys.modules.update(scipy=None, sklearn=None)
     scenario, database, launched, *more = sys.argv[1:]
     watch = Stopwatch(Path(database))
     scenarios = {"learn": learn, "import": import_file, "find": find, "use": use}

@@ -18,7 +18,6 @@ _BASE = 0x2C9277B5
 _MIXER = np.uint32(0x9E3779B1)
 _BRAILLE_BLANK = "\u2800"
 _ACCENTED = 8
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 class CharacterClass(IntEnum):
@@ -54,7 +53,7 @@ def _trait(character: str) -> int:
     if character.isspace() or character == _BRAILLE_BLANK:
         return CharacterClass.SPACE
     base = letters.base_letter(character)
-    if _UNSPACED.match(character):
+    if not character.isascii() and re.match(f"[{UNSPACED}]", character):  # slow to compile, so not at start-up
         character_class = CharacterClass.UNSPACED
     elif character.isdigit():
         character_class = CharacterClass.DIGIT

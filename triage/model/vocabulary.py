@@ -8,9 +8,10 @@ import numpy as np
 from triage.message import Message
 from triage.model.arrays import Bools
 from triage.model.evidence import excerpt
-from triage.model.tokens import Texts
+from triage.model.tokens import Spans, Texts
 
 _FEWEST_MESSAGES = 3
+_BATCH = 50
 
 
 class SpamRate(NamedTuple):
@@ -39,11 +40,10 @@ def spam_rate(spam: int, ham: int) -> SpamRate:
 def telling_words(messages: Sequence[Message], is_spam: Bools, count: int) -> list[TellingWord]:
     """Return up to `count` words each way, from the most spam-like to the most ham-like."""
     texts = [excerpt(f"{message.subject or ''} {message.text}") for message in messages]
-    laid_out = Texts(texts)
-    hashes, rows, starts, ends = laid_out.words
-    once = np.unique(rows.astype(np.int64) << 32 | hashes, return_index=True)[1]
-    _, first, word_of = np.unique(hashes[once], return_index=True, return_inverse=True)
-    spam, ham = (np.bincount(word_of, side[rows[once]]) for side in (is_spam, ~is_spam))
+    batches = (_words_once(texts[first : first + _BATCH], first) for first in range(0, len(texts), _BATCH))
+    hashes, rows, starts, ends = map(np.concatenate, zip(*batches, strict=True))
+    _, example, word_of = np.unique(hashes, return_index=True, return_inverse=True)
+    spam, ham = (np.bincount(word_of, side[rows]) for side in (is_spam, ~is_spam))
     in_spam, in_ham = (spam + 0.5) / (np.sum(is_spam) + 1), (ham + 0.5) / (np.sum(~is_spam) + 1)
     # Telling means both lopsided and common.
     information = np.log(in_spam / in_ham) * np.sqrt(np.abs(in_spam - in_ham))
@@ -52,11 +52,19 @@ def telling_words(messages: Sequence[Message], is_spam: Bools, count: int) -> li
     def strongest(sign: int) -> list[TellingWord]:
         found = []
         for word in np.argsort(-sign * information)[: 5 * count]:
-            index = once[first[word]]
-            origin = laid_out.origins[rows[index]]
-            text = texts[rows[index]][starts[index] - origin : ends[index] - origin].lower()
+            index = example[word]
+            text = texts[rows[index]][starts[index] : ends[index]].lower()
             if sign * information[word] > 0 and text.isalnum():
                 found.append(TellingWord(text, int(spam[word]), int(ham[word]), float(information[word])))
         return found[:count]
 
     return strongest(1) + strongest(-1)[::-1]
+
+
+def _words_once(texts: Sequence[str], first_row: int) -> Spans:
+    """Return the first occurrence of each word in each text, with offsets in that text."""
+    laid_out = Texts(texts)
+    words = laid_out.words
+    once = np.unique(words.rows.astype(np.int64) << 32 | words.hashes, return_index=True)[1]
+    hashes, rows, starts, ends = (column[once] for column in words)
+    return Spans(hashes, rows + first_row, starts - laid_out.origins[rows], ends - laid_out.origins[rows])

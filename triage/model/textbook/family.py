@@ -33,9 +33,9 @@ class WordCounts(NamedTuple):
         return self._replace(counts=np.ones_like(self.counts))
 
     def by_class(self, classes: Ints) -> Floats:
-        totals = np.zeros((classes.max() + 1, self.shape[1]))
-        np.add.at(totals, (classes[self.rows], self.words), self.counts)
-        return totals
+        shape = int(classes.max()) + 1, self.shape[1]
+        cells = classes[self.rows].astype(np.intp) * shape[1] + self.words
+        return np.bincount(cells, self.counts, shape[0] * shape[1]).astype(float).reshape(shape)
 
     def times(self, table: NDArray[Any]) -> Floats:
         """Multiply by a table of classes and words, giving one of documents and classes."""

@@ -1,20 +1,21 @@
 """The classic way from messages to the textbook models: nltk's words, lower case, no stop words, Laplace estimates."""
 
-import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence, Set
 from functools import cached_property
+from itertools import count
+from math import log1p
 
 import numpy as np
 from nltk.tokenize import RegexpTokenizer
+from numpy.strings import isdigit, isupper
 
 from triage.message import Message
-from triage.model.arrays import Bools, Floats
+from triage.model.arrays import Bools, Floats, Ints
 from triage.model.textbook import Model
 from triage.model.textbook.family import Bernoulli, Gaussian, Multinomial, WordCounts
 
 _LONGEST_TEXT = 20_000
-_LINK = re.compile(r"https?://|\bwww\.", re.IGNORECASE)
 _NOON = 12
 
 
@@ -37,13 +38,11 @@ class Classic:
 
     @cached_property
     def _word_counts(self) -> tuple[WordCounts, WordCounts]:
-        known, asked = self._words(self._known), self._words(self._asked)
-        vocabulary = {word: column for column, word in enumerate(sorted(set().union(*known) - self._stop_words))}
-        return _table(known, vocabulary), _table(asked, vocabulary)
-
-    def _words(self, messages: Sequence[Message]) -> list[Counter[str]]:
-        tokenizer = RegexpTokenizer(r"\w+")
-        return [Counter(tokenizer.tokenize(_readable(message).lower())) for message in messages]
+        """The vocabulary is the words of the known messages."""
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        known = _words(self._known, numbers)
+        is_counted = ~np.fromiter(map(self._stop_words.__contains__, numbers), bool, len(numbers))
+        return _table(known, is_counted), _table(_words(self._asked, numbers), is_counted)
 
 
 def signals(messages: Sequence[Message]) -> Floats:
@@ -51,9 +50,10 @@ def signals(messages: Sequence[Message]) -> Floats:
     rows = []
     for message in messages:
         text = _readable(message)
-        shares = (sum(map(test, text)) / max(len(text), 1) for test in (str.isupper, str.isdigit))
-        hour = message.date.hour if message.date else _NOON
-        rows.append((np.log1p(len(text)), *shares, np.log1p(len(_LINK.findall(text))), hour))
+        characters, lowered = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<U1"), text.lower()
+        shares = (np.count_nonzero(test(characters)) / max(len(text), 1) for test in (isupper, isdigit))
+        links = lowered.count("://") + lowered.count("www.")
+        rows.append((log1p(len(text)), *shares, log1p(links), message.date.hour if message.date else _NOON))
     return np.array(rows, float).reshape(-1, 5)
 
 
@@ -61,12 +61,15 @@ def _readable(message: Message) -> str:
     return f"{message.subject or ''} {message.text[:_LONGEST_TEXT]}".strip()
 
 
-def _table(documents: list[Counter[str]], vocabulary: dict[str, int]) -> WordCounts:
-    cells = (
-        (row, vocabulary[word], count)
-        for row, document in enumerate(documents)
-        for word, count in document.items()
-        if word in vocabulary
-    )
-    rows, words, counts = np.fromiter(cells, np.dtype((np.intp, 3))).T
-    return WordCounts(rows, words, counts, (len(documents), len(vocabulary)))
+def _words(messages: Sequence[Message], numbers: dict[str, int]) -> list[Ints]:
+    """Return each message's words by their numbers. `numbers` gives a new word the next one."""
+    tokenize = RegexpTokenizer(r"\w+").tokenize
+    return [np.fromiter(map(numbers.__getitem__, tokenize(_readable(one).lower())), np.int64) for one in messages]
+
+
+def _table(documents: list[Ints], is_counted: Bools) -> WordCounts:
+    words, rows = np.concatenate(documents), np.arange(len(documents)).repeat(list(map(len, documents)))
+    columns = np.where(is_counted, is_counted.cumsum() - 1, -1)
+    columns = np.append(columns, -1).take(words, mode="clip")  # a later word is in no known message
+    cells, counts = np.unique((rows << 32 | columns)[columns >= 0], return_counts=True)
+    return WordCounts(cells >> 32, cells & 0xFFFFFFFF, counts, (len(documents), int(is_counted.sum())))
