@@ -12,7 +12,7 @@ _BARE_HOST = (
     r"(?<![\w@.-])(?:[a-z0-9-]{1,63}\.){1,8}"
     r"(?:[a-z]{2,24}/[^\s<>\"]*|(?:com|net|org|info|biz|xyz|co\.uk)(?![\w@-]|\.\w))"
 )
-_PLAIN_HOST = re.compile(r"(?:https?://)?((?:[a-z0-9-]+\.)+[a-z0-9-]+)")
+_PLAIN_HOST = re.compile(r"(?ai)(?:https?://)?((?:[a-z0-9-]++\.)++[a-z0-9-]++)(?::\d++)?")
 _SITE = re.compile(r"[^.]+\.(?:(?:ac|co|com|edu|gov|ne|net|or|org)\.[a-z]{2}|[^.]+)$")
 
 
@@ -26,7 +26,7 @@ def urls_in(text: str) -> list[str]:
 def host_of(url: str) -> str:
     """Return the host that a browser would go to, or nothing for a link such as "tel:"."""
     if plain := _PLAIN_HOST.fullmatch(url):
-        return plain[1]
+        return plain[1].lower()
     from urllib.parse import unquote, urlsplit
 
     url = url.replace("\\", "/")  # as browsers read it

@@ -26,10 +26,13 @@ _GAPS = {
     "hr": (_PARAGRAPH, ""),
 }
 _NO_CONTENT = {"head", "script", "style", "title", "iframe", "noframes", "noembed", "-comment", ""}
-_SPECIAL = {*_GAPS, "a", "area", "img", "pre"}
+_NOTED = {"a", "area", "img", "pre"}
 _PAGE = Appearance()
 _BREAKS = re.compile(f"({_EDGE}[{_LINE}{_EDGE}{_PARAGRAPH} ]*)")
 _ZERO_WIDTH = "\u00ad\u034f\u200b\u2060\ufeff"
+
+
+_Ending = str | Callable[[], None]
 
 
 class Page(NamedTuple):
@@ -59,39 +62,38 @@ class _Layout:
         self._is_preformatted = False
 
     def add(self, node: "LexborNode | None", cascade: Cascade) -> None:
-        show, declared, look = self.shown.append, cascade.declared, _PAGE
+        show, declared, look_of, look = self.shown.append, cascade.declared, cascade.look, _PAGE
         # For each open element: its parent's look, and a gap or a call that ends it.
-        opened: list[tuple[LexborNode, Appearance, str | Callable[[], None]]] = []
+        opened: list[tuple[LexborNode, Appearance, _Ending]] = []
         while True:
-            while node is None:
+            if node is None:
                 if not opened:
                     return
                 node, look, ending = opened.pop()
                 if ending:
                     show(ending) if isinstance(ending, str) else ending()
-                node = node.next
-            if (text := node.text_content) is not None:
-                if look.is_readable:
-                    show(text)
-                else:
-                    self._hide(text, look)
-                node = node.next
-                continue
-            tag, attributes, own, ending = node.tag or "", node.attributes, look, ""
-            if tag in _NO_CONTENT:
-                node = node.next
-                continue
-            is_styled = tag in STYLED_BY_DEFAULT or (attributes and not STYLING_ATTRIBUTES.isdisjoint(attributes))
-            if is_styled or (declared and node.mem_id in declared):
-                own = cascade.look(look, tag, attributes, node.mem_id)
-            if tag in _SPECIAL and not own.is_removed:
-                if gaps := _GAPS.get(tag):
-                    show(gaps[0])
-                    ending = gaps[1]
-                else:
+            elif (text := node.text_content) is not None:
+                show(text) if look.is_readable else self._hide(text, look)
+            elif (tag := node.tag or "") not in _NO_CONTENT:
+                attributes, own, ending = node.attributes, look, ""
+                if (
+                    (attributes and not STYLING_ATTRIBUTES.isdisjoint(attributes))
+                    or tag in STYLED_BY_DEFAULT
+                    or (declared and node.mem_id in declared)
+                ):
+                    own = look_of(look, tag, attributes, node.mem_id)
+                if own.is_removed:
+                    pass
+                elif tag in _GAPS:
+                    before, ending = _GAPS[tag]
+                    show(before)
+                elif tag in _NOTED:
                     ending = self._note(tag, attributes, own)
-            opened.append((node, look, ending))
-            node, look = node.first_child, own
+                if (child := node.first_child) is not None or ending:
+                    opened.append((node, look, ending))
+                    node, look = child, own
+                    continue
+            node = node.next
 
     def _hide(self, text: str, look: Appearance) -> None:
         if look.is_removed:
@@ -103,7 +105,7 @@ class _Layout:
         else:
             self.shown.append(text)
 
-    def _note(self, tag: str, attributes: dict[str, str | None], look: Appearance) -> str | Callable[[], None]:
+    def _note(self, tag: str, attributes: dict[str, str | None], look: Appearance) -> _Ending:
         """Take note of a picture, a link or preformatted text, and return what ends it."""
         get, start = attributes.get, len(self.shown)
         if tag == "pre":

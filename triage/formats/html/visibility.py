@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import sub
 from typing import Any, NamedTuple
 
 from triage.formats.html.style_sheets import Declarations, declarations
@@ -19,6 +20,9 @@ _PIXELS_IN = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 37.8, "mm":
 _FONT_KEYWORDS = ("xx-small", "x-small", "small", "medium", "large", "x-large", "xx-large", "initial")
 _NOT_DISPLAYED = ("datalist", "dialog")
 _TABLE_PARTS = ("table", "tbody", "tr", "td", "th")
+# An element that has none of these is neither clipped, moved nor shrunk.
+_GEOMETRY = {"overflow", "overflow-x", "overflow-y", "clip", "clip-path", "margin-left", "margin-top", "position"}
+_GEOMETRY |= {"transform", "translate", "scale", "zoom"}
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d\d?)?"
 _OTHER_COLOUR = r"(ok)?l(ab|ch)\(|color|light-dark"  # notations that are not worked out here
 _COLOUR_OR_WORD = r"[\w-]+\([^()]*\)|[#\w-]+"
@@ -85,6 +89,8 @@ def is_tracking_pixel(width: str | None, height: str | None, style: str | None) 
 
 def _cascade(element: Element, inherited: tuple[tuple[str, str], ...]) -> tuple[Style, tuple[tuple[str, str], ...]]:
     """Return the value that wins for each property, and the custom properties."""
+    if not (element.from_sheets or element.style):
+        return {}, inherited
     declared = sorted(element.from_sheets + declarations(element.style or ""), key=lambda one: one.is_important)
     variables = dict(inherited) | {name: value for _, name, value in declared if name.startswith("--")}
     style: Style = {}
@@ -112,6 +118,8 @@ def _is_removed(element: Element, style: Style) -> bool:
     display = style.get("display", "none" if element.is_hidden or element.tag in _NOT_DISPLAYED else "")
     if display == "none" or style.get("content-visibility") == "hidden":
         return True
+    if _GEOMETRY.isdisjoint(style):
+        return False
     return _is_clipped(element.tag, style) or _is_moved_away(style) or _is_shrunk(style)
 
 
@@ -167,7 +175,7 @@ def _may_overlap(style: Style) -> bool:
 
 
 def _opacity(style: Style) -> float:
-    filters = re.findall(r"opacity\(([^)]*)", style.get("filter", ""))
+    filters = re.findall(r"opacity\(([^)]*)", style["filter"]) if "filter" in style else ()
     return min(1.0, *map(_fraction, (style.get("opacity", ""), *filters)))
 
 
@@ -194,7 +202,7 @@ def _text_colour(element: Element, style: Style, inherited: Colour | None) -> Co
 
 
 def _background(element: Element, style: Style, behind: Colour | None, text: Colour | None) -> Colour | None:
-    if element.has_picture or re.search(r"url\(|gradient\(", style.get("background-image", "")):
+    if element.has_picture or "url(" in (image := style.get("background-image", "")) or "gradient(" in image:
         return None
     value = style.get("background-color") or element.bgcolor or "transparent"
     if value == "currentcolor":
@@ -211,7 +219,7 @@ def _background(element: Element, style: Style, behind: Colour | None, text: Col
 def _contrast(text: Colour | None, background: Colour | None) -> float:
     if text is None or background is None:
         return text[3] if text else 1
-    return text[3] * max(abs(text[channel] - background[channel]) for channel in range(3))
+    return text[3] * max(map(abs, map(sub, text[:3], background)))
 
 
 @lru_cache(maxsize=1024)
@@ -230,6 +238,7 @@ def _colour(value: str) -> Colour | None:
     return red, green, blue, colour.alpha
 
 
+@lru_cache(maxsize=4096)
 def _pixels(length: str | None, font: float = _USUAL_FONT_PIXELS, whole: float = 800) -> float | None:
     """Read a CSS length, where `font` is 1em and `whole` is 100%."""
     if not length or not (found := re.fullmatch(rf"(?:calc\()?({_NUMBER})([a-z%]*)\)?", length[:40])):

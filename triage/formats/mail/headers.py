@@ -13,6 +13,7 @@ _FOLD = re.compile(r"\n[ \t]++")
 _ENCODED_WORD = r"=\?[^?\s]++\?[bBqQ]\?(?:[^?]++|\?(?!=)){0,20}+\?="
 _PARAMETER = re.compile(r"""[;\s]([^\s=;"]++)\s*+=\s*+(?:"((?:\\.|[^"\\])*+)"?|([^;]*))""")
 _SIMPLE_SENDER = re.compile(r"""(?:"([^"\\]*+)"\s*+|([^"<>()\\]*+))<([^\s<>()"]++)>""")
+_BARE_SENDER = re.compile(r"([\w.+-]++@[\w.-]++)(?: \(([\w .-]++)\))?")
 
 
 def unfolded(block: bytes) -> str:
@@ -72,6 +73,8 @@ def name_and_address(value: str, charset: str) -> tuple[str, str]:
         value = clean_text(to_text(value.encode("latin-1"), charset)).encode().decode("latin-1")
     if simple := _SIMPLE_SENDER.fullmatch(value):
         name, address = simple[1] or simple[2] or "", simple[3]
+    elif bare := _BARE_SENDER.fullmatch(value):
+        name, address = bare[2] or "", bare[1]
     else:
         from email.utils import getaddresses
 
