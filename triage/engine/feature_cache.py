@@ -106,7 +106,7 @@ class FeatureCache:
         return replace(self, _cached_blocks=[cached if fit else cached._replace(features=None) for cached, fit in kept])
 
     def wordings(self, wanted: Bools) -> tuple[Ints, Ints]:
-        """Return one wanted row of each wording, and how many have it. The order looks random, and is always the same."""
+        """Return one wanted row of each wording, and how many have it, in a fixed order that looks random."""
         rows = self._by_copy_key.compress(wanted.take(self._by_copy_key))
         keys = self.copy_keys.take(rows)
         (firsts,) = (keys != np.append(~keys[:1], keys[:-1])).nonzero()

@@ -24,7 +24,7 @@ _threads = ThreadPoolExecutor(CORES, initializer=lambda: setattr(_this_thread, "
 
 
 def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
-    """Map over several cores, which numpy frees from the interpreter's lock. A call from within `work` runs in place."""
+    """Map over several cores, which numpy frees from the interpreter's lock. A nested call runs in place."""
     items = list(items)
     if len(items) < 2 or hasattr(_this_thread, "is_in_pool"):
         return list(map(work, items))

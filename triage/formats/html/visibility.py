@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from operator import sub
 from typing import Any, NamedTuple
 
 from triage.formats.html.style_sheets import Declarations, declarations
@@ -219,7 +218,7 @@ def _background(element: Element, style: Style, behind: Colour | None, text: Col
 def _contrast(text: Colour | None, background: Colour | None) -> float:
     if text is None or background is None:
         return text[3] if text else 1
-    return text[3] * max(map(abs, map(sub, text[:3], background)))
+    return text[3] * max(abs(text[0] - background[0]), abs(text[1] - background[1]), abs(text[2] - background[2]))
 
 
 @lru_cache(maxsize=1024)
