@@ -70,8 +70,9 @@ class Counts:
 
     def __init__(self, messages: Sequence[Features], ignored: Ints | None = None) -> None:
         occurs = np.zeros(BUCKETS, bool)
-        pieces = (piece for features in messages for _, piece in features.pieces)
-        in_parallel(lambda piece: occurs.put(piece.buckets(), True, "wrap"), pieces)
+        for features in messages:
+            for _, piece in features.pieces:
+                occurs[piece.buckets()] = True
         self._ignores_some = ignored is not None and len(ignored) > 0
         if self._ignores_some:
             occurs[ignored] = False
