@@ -1,5 +1,7 @@
+import re
 import zlib
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -59,6 +61,21 @@ def test_full_batches_do_not_overflow_even_with_another_group(monkeypatch, kind,
     messages = [Message(kind, f"text number {number}", sender="ann") for number in range(600)]
     alone = [extract([message], kind).buckets().tolist() for message in messages]
     assert extract(messages, kind).buckets().tolist() == [bucket for one in alone for bucket in one]
+
+
+@given(st.lists(st.integers(0, 5)))
+def test_taken_rows_have_the_features_of_their_messages(rows):
+    messages = [Message(Kind.EMAIL, "word " * number + str(number), f"sender {number}") for number in range(6)]
+    taken = extract(messages, Kind.EMAIL).take(np.array(rows, np.intp))
+    assert taken.packed.tolist() == extract([messages[row] for row in rows], Kind.EMAIL).packed.tolist()
+
+
+@given(st.integers(0, 900))
+def test_a_word_lies_in_the_passages_that_hold_its_start(length):
+    text = ("ab c " * 200)[:length]
+    words = next(evidence.feature_spans([Message(Kind.EMAIL, "first"), Message(Kind.EMAIL, text)], Kind.EMAIL))
+    starts = [found.start() for found in re.finditer(r"\w+", text)]
+    assert words.passages.tolist() == [3, *((start < 350) + 2 * (length + 2 - start <= 350) for start in starts)]
 
 
 def test_the_hashes_are_those_of_this_version():

@@ -7,9 +7,9 @@ from datetime import datetime
 from PySide6.QtCore import QDate, QLocale, QTime
 
 from triage.actions.browsing import Listing
-from triage.actions.wording import percent
+from triage.actions.wording import counted, listed, percent
 from triage.engine.snapshot import MessageStatus
-from triage.message import Kind, Verdict
+from triage.message import Kind, Message, Verdict
 
 KINDS = {Kind.SMS: "SMS", Kind.EMAIL: "Mail"}
 
@@ -21,6 +21,14 @@ _VISIBLE |= dict.fromkeys([*range(0x7F, 0xA0), 0x202D, 0x202E], 0xFFFD)
 
 def visible(text: str) -> str:
     return text.translate(_VISIBLE)
+
+
+def instead_of_text(message: Message) -> str:
+    """Say what a message with no text has."""
+    counts = {"picture": message.images, "file": len(message.attachments)}
+    parts = [counted(count, noun) for noun, count in counts.items() if count]
+    held = listed([*parts, "hidden text"] if message.hidden_text.strip() else parts)
+    return f"This message shows no text. It holds only {held}." if held else "This message has no text."
 
 
 def tooltip(text: str) -> str:

@@ -286,3 +286,20 @@ def test_a_long_digest_is_not_taken_for_deep(tmp_path):
     digest = mail(f"--d\n\nTopics\n{post * 300}--d--", "Content-Type: multipart/mixed; boundary=d")
     (message,), problems = read(saved(tmp_path / "a.eml", digest))
     assert (message.raw, message.text[:13], problems) == (digest, "Topics\n\nHello", [])
+
+
+@pytest.mark.parametrize(
+    ("header", "sender"),
+    [
+        ("bo.b+x@post.example", "bo.b+x@post.example"),
+        ("bo@post.example (Bo B. Berg)", "Bo B. Berg <bo@post.example>"),
+        ("bo@post.example (Berg, Bo)", "Berg, Bo <bo@post.example>"),
+    ],
+)
+def test_a_sender_without_brackets(header, sender):
+    assert parse_mail(mail("Hello", f"From: {header}")).sender == sender
+
+
+def test_a_links_host_has_no_port_and_no_capitals():
+    text = "HTTP://Shop.Example:8080/a, https://shop.example/b and http://bank.example:1@thief.example/"
+    assert parse_mail(mail(text)).link_hosts == ("shop.example", "thief.example")

@@ -142,6 +142,21 @@ def test_links_attachments_and_raw_source(engine, launch, tmp_path):
     assert body in user.dialog(QPlainTextEdit).toPlainText()
 
 
+@pytest.mark.parametrize(
+    ("body", "note"),
+    [
+        ("", "This message has no text."),
+        (
+            '<img src="a.png"><p hidden>Dear friend',
+            "This message shows no text. It holds only 1 picture and hidden text.",
+        ),
+    ],
+)
+def test_a_mail_without_text_says_so(engine, launch, tmp_path, body, note):
+    store(engine, write_mbox(tmp_path / "a.mbox", [mail("Offer", body, headers="Content-Type: text/html\n")]))
+    assert launch().browse.reader.text.toPlainText().splitlines() == ["Offer", "Ann <ann@example.com>", note]
+
+
 def test_a_pasted_message_is_judged_and_not_stored(user):
     user.press("Ctrl+K")
     dialog = user.dialog(CheckDialog)

@@ -146,6 +146,8 @@ class HighlightedText(QTextEdit):
         for field, size in (("subject", 1.2 * scale), ("sender", 1), ("text", scale)):
             if value := getattr(message, field):
                 self._add_field(cursor, field, value, size)
+        if not message.text.strip():
+            self._add_field(cursor, "note", phrases.instead_of_text(message), 1)
         self._tint(cursor)
         earlier, self._document = self._document, document
         self.setDocument(document)
@@ -156,14 +158,16 @@ class HighlightedText(QTextEdit):
         block, letters = QTextBlockFormat(), QTextCharFormat()
         block.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
         letters.setFont(theme.font(scale, bold=field == "subject"))
-        letters.setForeground(QColor(theme.current.colours.quiet if field == "sender" else theme.current.colours.text))
+        letters.setFontItalic(field == "note")
+        colours = theme.current.colours
+        letters.setForeground(QColor(colours.quiet if field in ("sender", "note") else colours.text))
         if cursor.position():
             cursor.insertBlock()
         cursor.setBlockFormat(block)
         value = value if field == "text" else value[:_LONGEST_HEADING]
         origin, shown = cursor.position(), ShownText(value)
         cursor.insertText(shown.text, letters)
-        if field == "text" and origin:  # a gap under the heading
+        if field in ("text", "note") and origin:  # a gap under the heading
             block.setTopMargin(14)
             QTextCursor(cursor.document().findBlock(origin)).setBlockFormat(block)
         for one in self._reasons.highlights if self._reasons else ():

@@ -37,7 +37,7 @@ class ReviewPage(ReaderPage):
         self.clean_up = Button("Clean up", actions.destinations[destinations.CLEAN_UP].trigger, "primary", "clean")
         self.clean_up.setToolTip(destinations.CLEAN_UP.key)
         self._ending = panel(filling(row(self.advice, self.clean_up, margins=(12, 6, 6, 6)), self.advice), "note")
-        self.strip = ProgressStrip("labels given", "unsure", self._ending)
+        self.strip = ProgressStrip("labelled by you", "unsure", self._ending)
 
         self.copies = Line(role="quiet")
         self.reader = Reader(
