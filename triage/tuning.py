@@ -19,7 +19,7 @@ def tune_process() -> None:
 
 
 def keep_free_memory() -> None:
-    """For a process that soon ends: reuse large buffers, which glibc would hand back and fault in again."""
+    """Reuse large buffers, which glibc would hand back and fault in again. The window cannot spare the memory."""
     _call_glibc("mallopt", _M_MMAP_THRESHOLD, 16_000_000)
     _call_glibc("mallopt", _M_TRIM_THRESHOLD, 32_000_000)
 

@@ -126,7 +126,7 @@ def _batches(entries: Iterable[Entry], note: Callable[[Skipped | Problem], None]
 
 
 def _plain(batch: Batch) -> list[tuple[Any, ...]]:
-    """Plain tuples pass between processes in a third of the time of named ones."""
+    """Named tuples are slow to pickle, since each calls Python code."""
     return [(entry.raw, entry.arrived) if isinstance(entry, RawMail) else (*entry,) for entry in batch]
 
 

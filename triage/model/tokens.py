@@ -179,7 +179,7 @@ class Texts:
     def shape_runs(self) -> Spans:
         """The look of every four characters in a row: `£999`, `a! A`."""
         is_mark = self.classes == CharacterClass.MARK.value
-        return self._runs(self._letters * is_mark + self.classes * ~is_mark, 4)  # `where` takes four times as long
+        return self._runs(self._letters * is_mark + self.classes * ~is_mark, 4)  # quicker than `where`
 
     @cached_property
     def _single_spaced(self) -> tuple[Ints, Ints]:

@@ -143,3 +143,10 @@ def test_text_past_the_limit_on_tags_is_still_read():
 def test_a_whole_page_can_be_hidden(start):
     message = html(f"{start}<p>decoy</p>")
     assert (message.text, message.hidden_text) == ("", "decoy")
+
+
+def test_links_inside_links_are_bounded_in_number_and_length():
+    nested = "".join(f'<a href="http://{number}.example"><table><td>' for number in range(900))
+    found = links(html(nested + "word " * 5000))
+    assert [link.host for link in found] == [f"{number}.example" for number in range(500)]
+    assert max(len(link.shown) for link in found) <= 5000

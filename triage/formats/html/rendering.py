@@ -27,12 +27,12 @@ _GAPS = {
 }
 _NO_CONTENT = {"head", "script", "style", "title", "iframe", "noframes", "noembed", "-comment", ""}
 _NOTED = {"a", "area", "img", "pre"}
+_LONGEST_LINK_TEXT = 5000
 _PAGE = Appearance()
 _BREAKS = re.compile(f"({_EDGE}[{_LINE}{_EDGE}{_PARAGRAPH} ]*)")
 _ZERO_WIDTH = "\u00ad\u034f\u200b\u2060\ufeff"
 
-
-_Ending = str | Callable[[], None]
+_Ending = str | Callable[[], None]  # of an element: a gap to show, or a call to make
 
 
 class Page(NamedTuple):
@@ -47,8 +47,7 @@ def render(html: str) -> Page:
     for tree in document.parse(html):
         layout.add(tree.root, Cascade(tree, html))
     hidden = _laid_out(" ".join(layout.hidden)) if layout.hidden else ""
-    anchors = [(href, "".join(layout.shown[start:end])) for href, start, end in layout.links]
-    return Page(_laid_out("".join(layout.shown)), hidden, layout.images, anchors)
+    return Page(_laid_out("".join(layout.shown)), hidden, layout.images, layout.anchors)
 
 
 class _Layout:
@@ -58,22 +57,26 @@ class _Layout:
         self.shown: list[str] = []
         self.hidden: list[str] = []
         self.images = 0
-        self.links: list[tuple[str, int, int]] = []  # an address, and where in `shown` its text starts and ends
+        self.anchors: list[tuple[str, str]] = []
         self._is_preformatted = False
 
     def add(self, node: "LexborNode | None", cascade: Cascade) -> None:
         show, declared, look_of, look = self.shown.append, cascade.declared, cascade.look, _PAGE
-        # For each open element: its parent's look, and a gap or a call that ends it.
-        opened: list[tuple[LexborNode, Appearance, _Ending]] = []
+        opened: list[tuple[LexborNode, Appearance, _Ending]] = []  # each with its parent's look
         while True:
             if node is None:
                 if not opened:
                     return
                 node, look, ending = opened.pop()
-                if ending:
-                    show(ending) if isinstance(ending, str) else ending()
+                if not isinstance(ending, str):
+                    ending()
+                elif ending:
+                    show(ending)
             elif (text := node.text_content) is not None:
-                show(text) if look.is_readable else self._hide(text, look)
+                if look.is_readable:
+                    show(text)
+                else:
+                    self._hide(text, look)
             elif (tag := node.tag or "") not in _NO_CONTENT:
                 attributes, own, ending = node.attributes, look, ""
                 if (
@@ -114,9 +117,13 @@ class _Layout:
             return partial(self._end_preformatted, start) if is_outermost else _PARAGRAPH
         if tag == "img":
             self.images += not (look.is_invisible or is_tracking_pixel(get("width"), get("height"), get("style")))
-        elif (href := get("href")) and not look.is_invisible and len(self.links) < MOST_LINKS:
-            return lambda: self.links.append((href, start, len(self.shown)))
+        elif (href := get("href")) and not look.is_invisible and len(self.anchors) < MOST_LINKS:
+            self.anchors.append((href, ""))
+            return partial(self._end_link, len(self.anchors) - 1, start)
         return ""
+
+    def _end_link(self, index: int, start: int) -> None:
+        self.anchors[index] = self.anchors[index][0], "".join(self.shown[start:])[:_LONGEST_LINK_TEXT]
 
     def _end_preformatted(self, start: int) -> None:
         self.shown[start:] = [piece.replace("\n", _LINE) for piece in self.shown[start:]]
