@@ -2,6 +2,7 @@ import pytest
 
 from tests.formats.helpers import mail
 from triage.formats import limits, links, parse_mail
+from triage.formats.html import document
 
 
 def html(body):
@@ -150,3 +151,13 @@ def test_links_inside_links_are_bounded_in_number_and_length():
     found = links(html(nested + "word " * 5000))
     assert [link.host for link in found] == [f"{number}.example" for number in range(500)]
     assert max(len(link.shown) for link in found) <= 5000
+
+
+def test_a_picture_in_a_comment_is_no_background_for_white_text():
+    assert html('<!-- <img src="a.png"> -->Offer<p style="position:absolute;color:#fff">prose').text == "Offer"
+
+
+def test_a_false_end_tag_does_not_lift_the_limit_on_attributes():
+    attributes = " ".join(f"a{number}" for number in range(8000))
+    (tree,) = document.parse(f'</ x="><p {attributes}>">')
+    assert len(tree.css_first("p").attributes) == limits.HTML_ATTRIBUTES

@@ -20,7 +20,7 @@ _TAKE_BACKGROUND = {"body", "table", "tbody", "thead", "tfoot", "tr", "td", "th"
 class Cascade:
     def __init__(self, tree: "LexborHTMLParser", html: str) -> None:
         self.declared = matched_declarations(tree, html)
-        self._has_pictures = "<img" in html or tree.css_first("img") is not None
+        self._has_pictures = tree.css_first("img") is not None
         self._is_quirks_mode = "<!doctype" not in html[:500].lower()  # in which a table does not inherit a font size
         self._link_colour = (tree.body and tree.body.attrs.get("link")) or "#00e"
 

@@ -12,7 +12,8 @@ _ATTRIBUTE = r"""(?:[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[
 _NO_TAG = r"[^<]++|<!--.*?(?:-->|\Z)|<(?![a-z])"
 _TAG = r"<[a-z][^\s/>]*+"
 _FEW_ATTRIBUTES = f"{_ATTRIBUTE}{{0,{limits.HTML_ATTRIBUTES}}}+"
-_TIDY_TAG = rf"""(?-i:<[a-z/][a-z]*+(?: [a-z-]++="[^"]*+"){{0,{limits.HTML_ATTRIBUTES}}}+>[^<]*+)"""  # twice as quick
+# Most tags are written so, and this passes over them in half the time.
+_TIDY_TAG = rf"""(?-i:<(?:/[a-z]++|[a-z]++(?: [a-z-]++="[^"]*+"){{0,{limits.HTML_ATTRIBUTES}}}+)>[^<]*+)"""
 # Group 1 runs up to the first attribute that is one too many, so an ordinary document is a single match.
 _UP_TO_EXCESS_ATTRIBUTES = (
     rf"(?is)((?:{_TIDY_TAG}|{_NO_TAG}|{_TAG}{_FEW_ATTRIBUTES}[\s/]*+>)*+(?:{_TAG}{_FEW_ATTRIBUTES})?){_ATTRIBUTE}*+"
