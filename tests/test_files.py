@@ -27,7 +27,7 @@ def stalled(tmp_path, spawn, monkeypatch):
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGINT"])
 def test_a_signal_leaves_no_temporary_file_and_no_traceback(stalled, tmp_path, home, name):
     stalled.send_signal(number := getattr(signal, name))
-    assert stalled.wait() == 128 + number and "Traceback" not in stalled.stderr.read()
+    assert stalled.wait(30) == 128 + number and "Traceback" not in stalled.stderr.read()
     assert [*tmp_path.iterdir(), *home.glob("temporary/*")] == []
 
 

@@ -1,11 +1,12 @@
 """`triage classify`"""
 
-import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
+from typing import cast
 
 from triage import formats
 from triage.actions.classifying import Classifier
@@ -57,7 +58,9 @@ def _standard_input(columns: ReadOptions | None) -> Iterator[Entry]:
     with temporary_folder() as folder:
         path = folder / "standard input"
         with path.open("wb") as spool:
-            shutil.copyfileobj(sys.stdin.buffer, spool)
+            # One system call at a time: `read` makes several, and would miss a signal that came between them.
+            while piece := cast(BufferedReader, sys.stdin.buffer).read1():
+                spool.write(piece)
         try:
             yield from Reading(path, columns)
         except UnknownFormat:
