@@ -41,7 +41,7 @@ class Board(QWidget):
         self.senders, self.comparison = BarList("Top senders of spam"), BarList("Models compared")
         caption = "Per cent of the mailbox that leans the wrong way, with its range, by the labels learned from."
         self.curve = Card("Learning curve", caption, self._curve)
-        caption = "The most telling each way, and how many labelled spam : ham hold them."
+        caption = "The most telling each way, and how many labelled spam\u00a0:\u00a0ham hold them."
         self.words = Card("Telling words", caption, row(self.spam_words, self.ham_words))
         self.timeline = Card("Spam over time", "Spam at the foot of each bar, and all else above it.", self._timeline)
         self.top_senders = Card("Top senders of spam", "By labels and verdicts together.", self.senders)
