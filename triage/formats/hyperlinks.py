@@ -41,18 +41,13 @@ def hosts(anchors: list[tuple[str, str]], plain_text: str) -> tuple[tuple[str, .
     found, misleading = [], []
     for href, text in anchors:
         if web := _AUTHORITY.match(href):
-            found.append(host := _host_of_authority(web[1]))
+            found.append(host := host_of(_as_followed(web[1])))
             if "." in text and (claimed := _claimed_host(text[:300], host)):
                 misleading.append((claimed, host))
     if plain_text:
         found += map(host_of, _AFTER_SCHEME.findall(plain_text)[:MOST_LINKS])
         found += map(host_of, _WWW.findall(plain_text)[:MOST_LINKS])
     return tuple(dict.fromkeys(filter(None, found))), tuple(dict.fromkeys(misleading)) if misleading else ()
-
-
-@lru_cache(maxsize=1024)
-def _host_of_authority(authority: str) -> str:
-    return host_of(_as_followed(authority))
 
 
 def _caption(text: str) -> str:

@@ -30,8 +30,8 @@ class Weights(NamedTuple):
     @classmethod
     def given(cls, buckets: Ints, weights: Floats, rest: "Weights | None" = None) -> "Weights":
         roots = rest.roots.copy() if rest else np.zeros(BUCKETS, np.int8)
-        sizes = np.rint(np.sqrt(np.abs(weights) / _UNIT)).clip(max=127).astype(np.int8)
-        roots[buckets] = sizes * (1 - 2 * (weights < 0).view(np.int8))
+        magnitudes = np.rint(np.sqrt(np.abs(weights) / _UNIT)).clip(max=127).astype(np.int8)
+        roots[buckets] = magnitudes * (1 - 2 * (weights < 0).view(np.int8))
         return cls(roots)
 
     def of(self, buckets: Ints) -> Floats:

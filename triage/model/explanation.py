@@ -97,12 +97,13 @@ def explain_by(filter: Filter, message: Message, features: Features) -> Explanat
     """Explain what the counts alone say, with no correction."""
     scores = filter.weights.group_scores(features)
     padding = filter.padding(features, scores)
-    trust = float(filter.trust.of(filter.linear(scores) + padding)[0])
+    untrusted = filter.linear(scores) + padding
+    trust = float(filter.trust.of(untrusted)[0])
     factors = trust * damping(filter.weights.of(features.buckets()), features)[0] * filter.linear.slopes
     words, signals = attribute(message, filter.weights.of, factors)
     if padding[0]:
         signals.append(Signal(_PADDING, trust * float(padding[0])))
-    return Explanation(float(filter.log_odds(features)[0]), trust * filter.linear.baseline, words, signals)
+    return Explanation(float(filter.trusted(untrusted)[0]), trust * filter.linear.baseline, words, signals)
 
 
 def deciding_words(

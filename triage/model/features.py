@@ -56,8 +56,6 @@ class Features:
 
     def group(self, group: Group, rows: Ints, most: int | None = None) -> tuple[Ints, Ints]:
         """Return one group's buckets in some rows, in order, each with its row's index in `rows`."""
-        if not len(rows):
-            return np.zeros(0, np.intp), np.zeros(0, np.intp)
         column, sizes = GROUPS[self.kind].index(group), self.sizes[rows].astype(np.intp)
         starts, counts = self.bounds[rows] + sizes[:, :column].sum(axis=1), sizes[:, column].clip(0, most)
         positions = np.arange(counts.sum()) + (starts - (np.cumsum(counts) - counts)).repeat(counts)
@@ -75,9 +73,8 @@ class Features:
     @cached_property
     def bounds(self) -> Ints:
         """Where each message's buckets begin, and where the last ones end."""
-        return np.concatenate(
-            [[0], np.cumsum(self.sizes, dtype=np.intp)[self.sizes.shape[1] - 1 :: self.sizes.shape[1]]]
-        )
+        group_ends = np.cumsum(self.sizes, dtype=np.intp).reshape(self.sizes.shape)
+        return np.concatenate([[0], group_ends[:, -1]])
 
     @cached_property
     def groups(self) -> Runs:

@@ -46,8 +46,9 @@ def decode(entry: Message | RawMail) -> Message:
     """Parse a mail. Its marks are the entry's, never its headers'."""
     if isinstance(entry, Message):
         return entry
-    marks = {field: getattr(entry, field) for field in ("imported_label", "left_out", "folder", "tags")}
-    return parse_mail(entry.raw, entry.arrived)._replace(**marks)
+    return parse_mail(entry.raw, entry.arrived)._replace(
+        imported_label=entry.imported_label, left_out=entry.left_out, folder=entry.folder, tags=entry.tags
+    )
 
 
 def parse_mail(raw: bytes, arrived: datetime | None = None) -> Message:
